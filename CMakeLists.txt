@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.22)
+project(sceneflow VERSION 1.0.0 LANGUAGES CXX)
+
+find_package(Boost 1.81 REQUIRED CONFIG)
+find_package(Threads REQUIRED)
+
+set(sources)
+foreach(layer core loop command flow machine script diagram)
+  file(GLOB found CONFIGURE_DEPENDS framework/src/${layer}/*.cpp)
+  list(APPEND sources ${found})
+endforeach()
+add_library(sceneflow ${sources})
+add_library(sceneflow::sceneflow ALIAS sceneflow)
+target_compile_features(sceneflow PUBLIC cxx_std_20)
+target_include_directories(sceneflow PUBLIC framework/include PRIVATE framework/src)
+target_link_libraries(sceneflow PUBLIC Boost::headers Threads::Threads)

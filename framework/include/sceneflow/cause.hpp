@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string_view>
+
+#include <sceneflow/detail/access.hpp>
+#include <sceneflow/event.hpp>
+#include <sceneflow/outcome.hpp>
+
+namespace sceneflow {
+
+/// Why a state was entered, left or resumed. It is a view: the one from `cause()` lasts as long as
+/// the command, and one passed to a function lasts for that call.
+class Cause {
+ public:
+  Cause() noexcept = default;
+
+  /// Null unless an event was the cause.
+  [[nodiscard]] const Event* event() const noexcept { return impl_.event; }
+
+  /// Null unless an event with a payload of type `E` was the cause.
+  template <class E>
+  [[nodiscard]] const E* event() const noexcept {
+    return impl_.event != nullptr ? impl_.event->payload<E>() : nullptr;
+  }
+
+  /// Null unless a state's success or fault was the cause.
+  [[nodiscard]] const Outcome* outcome() const noexcept { return impl_.outcome; }
+
+  /// The innermost state that the transition came from. Empty at the start.
+  [[nodiscard]] std::string_view from() const noexcept { return impl_.from; }
+
+  /// After a restore, what the command gave in `on_save()`. Otherwise empty.
+  [[nodiscard]] std::string_view saved() const noexcept { return impl_.saved; }
+
+ private:
+  friend struct detail::Access;
+
+  struct Parts {
+    const Event* event = nullptr;
+    const Outcome* outcome = nullptr;
+    std::string_view from;
+    std::string_view saved;
+  };
+  Parts impl_;
+};
+
+}  // namespace sceneflow

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <utility>
+
+namespace sceneflow::detail {
+
+/// The one friend of the public classes, so that none of them has a member for the engine's sake.
+struct Access {
+  template <class T>
+  static auto& impl(T& object) noexcept {
+    return object.impl_;
+  }
+
+  template <class T, class... Arguments>
+  static T make(Arguments&&... arguments) {
+    return T(std::forward<Arguments>(arguments)...);
+  }
+
+  template <class T, class Job>
+  static auto awaiter(T&& awaitable, Job& job)
+      -> decltype(std::forward<T>(awaitable).awaiter(job)) {
+    return std::forward<T>(awaitable).awaiter(job);
+  }
+};
+
+}  // namespace sceneflow::detail

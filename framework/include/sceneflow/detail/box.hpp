@@ -1,0 +1,139 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include <sceneflow/detail/type_id.hpp>
+
+namespace sceneflow::detail {
+
+/// A value of any type, or nothing. A copyable one of up to 32 bytes is stored inline. Any other
+/// goes to the heap, where copies of the box share it.
+class Box {
+ public:
+  Box() noexcept {}  // NOLINT(modernize-use-equals-default): `Box{}` must not clear the storage
+
+  template <class T, class... Arguments>
+  explicit Box(std::in_place_type_t<T> /*type*/, Arguments&&... arguments) : kind_(&kind_of<T>) {
+    if constexpr (fits<T>) {
+      ::new (static_cast<void*>(storage_)) T(std::forward<Arguments>(arguments)...);
+    } else {
+      ::new (static_cast<void*>(storage_))
+          Shared(std::make_shared<T>(std::forward<Arguments>(arguments)...));
+    }
+  }
+
+  Box(const Box& other) : kind_(other.kind_) {
+    if (kind_ == nullptr) return;
+    if (kind_->manage == nullptr) {
+      std::memcpy(storage_, other.storage_, capacity);
+    } else {
+      kind_->manage(Chore::copy, storage_, const_cast<std::byte*>(other.storage_));
+    }
+  }
+
+  Box(Box&& other) noexcept { take(other); }
+
+  Box& operator=(Box other) noexcept {
+    clear();
+    take(other);
+    return *this;
+  }
+
+  ~Box() { clear(); }
+
+  [[nodiscard]] bool empty() const noexcept { return kind_ == nullptr; }
+
+  /// Null unless the box holds a `T`.
+  template <class T>
+  [[nodiscard]] T* get() const noexcept {
+    if (kind_ == nullptr || kind_->type != type_id<std::remove_cv_t<T>>) return nullptr;
+    return static_cast<T*>(address());
+  }
+
+  /// The value's type and place. The box must not be empty.
+  [[nodiscard]] const TypeId& type() const noexcept { return kind_->type; }
+  [[nodiscard]] void* address() const noexcept {
+    void* storage = const_cast<std::byte*>(storage_);
+    return kind_->shared ? static_cast<Shared*>(storage)->get() : storage;
+  }
+
+ private:
+  using Shared = std::shared_ptr<void>;
+  enum class Chore : unsigned char { copy, relocate, destroy };
+
+  struct Kind {
+    TypeId type;
+    void (*manage)(Chore, void* to, void* from);  // null where copying the bytes is enough
+    bool shared;
+  };
+
+  static constexpr std::size_t capacity = 32;
+
+  template <class T>
+  static constexpr bool fits =
+      sizeof(T) <= capacity && alignof(T) <= alignof(double) &&  // NOLINT(bugprone-sizeof-*)
+      std::is_copy_constructible_v<T> && std::is_nothrow_move_constructible_v<T>;
+
+  template <class T>
+  static void manage(Chore chore, void* to, void* from) {
+    T& source = *static_cast<T*>(from);
+    if (chore == Chore::copy) {
+      ::new (to) T(std::as_const(source));
+      return;
+    }
+    if (chore == Chore::relocate) ::new (to) T(std::move(source));
+    source.~T();  // NOLINT(bugprone-use-after-move)
+  }
+
+  template <class T>
+  static constexpr Kind describe() {
+    if constexpr (!fits<T>) {
+      return {type_id<T>, &manage<Shared>, true};
+    } else if constexpr (std::is_trivially_copyable_v<T>) {
+      return {type_id<T>, nullptr, false};
+    } else {
+      return {type_id<T>, &manage<T>, false};
+    }
+  }
+
+  template <class T>
+  static constexpr Kind kind_of = describe<T>();
+
+  void take(Box& other) noexcept {
+    kind_ = std::exchange(other.kind_, nullptr);
+    if (kind_ == nullptr) return;
+    if (kind_->manage == nullptr) {
+      std::memcpy(storage_, other.storage_, capacity);
+    } else {
+      kind_->manage(Chore::relocate, storage_, other.storage_);
+    }
+  }
+
+  void clear() noexcept {
+    if (kind_ != nullptr && kind_->manage != nullptr) {
+      kind_->manage(Chore::destroy, nullptr, storage_);
+    }
+  }
+
+  const Kind* kind_ = nullptr;
+  alignas(double) std::byte storage_[capacity];
+};
+
+/// How a user's value is kept. A C string becomes a `std::string`, since its text may not last.
+template <class T>
+using Kept = std::conditional_t<std::is_same_v<std::decay_t<T>, const char*> ||
+                                    std::is_same_v<std::decay_t<T>, char*>,
+                                std::string, std::decay_t<T>>;
+
+template <class T>
+Box box(T&& value) {
+  return Box(std::in_place_type<Kept<T>>, std::forward<T>(value));
+}
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <concepts>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <sceneflow/detail/access.hpp>
+#include <sceneflow/detail/box.hpp>
+#include <sceneflow/detail/event_name.hpp>
+
+namespace sceneflow {
+
+class Event;
+
+namespace detail {
+
+template <class E>
+concept EventType = requires { std::string_view{E::event_name}; };
+
+/// What the engine knows of an event type.
+struct EventKind {
+  std::string_view name;
+  TypeId type;
+  bool empty;                                           // the bare name stands for it
+  std::optional<Event> (*from_text)(std::string_view);  // null if the type has no text form
+  std::string (*to_text)(const Event&);                 // likewise
+};
+
+template <class E>
+constexpr EventKind describe_event();
+
+template <class E>
+inline constexpr EventKind event_kind = describe_event<E>();
+
+}  // namespace detail
+
+/// A name and an optional payload.
+///
+/// An event type is a struct with `static constexpr auto event_name = "player.died";`. To appear in
+/// scripts and recordings, one with data also has `std::string to_text() const` and
+/// `static std::optional<E> from_text(std::string_view)`.
+class Event {
+ public:
+  explicit Event(std::string_view name) : impl_{nullptr, {}, detail::EventName{name}} {}
+
+  /// An event whose name is only known at run time, with a payload of any type.
+  template <class T>
+  Event(std::string_view name, T&& payload)
+      : impl_{nullptr, detail::box(std::forward<T>(payload)), detail::EventName{name}} {}
+
+  template <detail::EventType E>
+  Event(E event) : impl_{&detail::event_kind<E>, detail::box(std::move(event)), {}} {}
+
+  [[nodiscard]] std::string_view name() const noexcept {
+    return impl_.kind != nullptr ? impl_.kind->name : impl_.name.view();
+  }
+
+  /// Null unless the payload is a `T`. An empty event type is also found under its bare name.
+  template <class T>
+  [[nodiscard]] const T* payload() const noexcept {
+    if (const T* found = impl_.payload.get<T>()) return found;
+    if constexpr (detail::EventType<T> && std::is_empty_v<T>) {
+      static const T blank{};
+      if (impl_.payload.empty() && name() == T::event_name) return &blank;
+    }
+    return nullptr;
+  }
+
+ private:
+  friend struct detail::Access;
+
+  struct Parts {
+    const detail::EventKind* kind;
+    detail::Box payload;
+    detail::EventName name;  // unused with a kind
+  };
+  Parts impl_;
+};
+
+/// What became of a sent event.
+enum class Delivery : unsigned char {
+  handled,  ///< A transition or a waiting command took it.
+  ignored,  ///< Nothing took it.
+  queued,   ///< It waits: the machine is in a step or paused, or a state deferred it.
+  refused,  ///< The machine is not running, or its queue is full.
+};
+
+namespace detail {
+
+template <class E>
+constexpr EventKind describe_event() {
+  static_assert(EventType<E>,
+                "sceneflow: an event type needs a name. Add to it: "
+                "static constexpr auto event_name = \"its.name\";");
+  EventKind kind{{}, type_id<E>, std::is_empty_v<E>, nullptr, nullptr};
+  if constexpr (EventType<E>) kind.name = E::event_name;
+  if constexpr (requires(std::string_view text) { E::from_text(text); }) {
+    kind.from_text = [](std::string_view text) -> std::optional<Event> {
+      std::optional<E> event = E::from_text(text);
+      if (!event) return std::nullopt;
+      return Event{std::move(*event)};
+    };
+  }
+  if constexpr (requires(const E& event) { event.to_text(); }) {
+    kind.to_text = [](const Event& event) -> std::string { return event.payload<E>()->to_text(); };
+  }
+  return kind;
+}
+
+/// What `send` and `post` take: an event type's value, an `Event`, or a name.
+template <class E>
+decltype(auto) as_event(E&& event) {
+  using Plain = std::remove_cvref_t<E>;
+  if constexpr (std::is_same_v<Plain, Event>) {
+    return std::as_const(event);
+  } else if constexpr (EventType<Plain>) {
+    return Event{std::forward<E>(event)};
+  } else if constexpr (std::is_convertible_v<E, std::string_view>) {
+    return Event{std::string_view{event}};
+  } else {
+    return Event{event_kind<Plain>.name};  // only to show the message of describe_event
+  }
+}
+
+/// The events that a transition or a waiting command takes.
+struct SCENEFLOW_API EventPattern {
+  std::string_view name;            // matches itself and names below it; "*" matches all
+  const EventKind* kind = nullptr;  // if set, only that type matches
+
+  [[nodiscard]] bool matches(const Event& event) const noexcept {
+    return (kind != nullptr && kind == Access::impl(event).kind) || matches_by_name(event);
+  }
+  [[nodiscard]] bool matches_by_name(const Event& event) const noexcept;
+};
+
+}  // namespace detail
+}  // namespace sceneflow

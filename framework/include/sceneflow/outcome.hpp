@@ -1,0 +1,82 @@
+#pragma once
+
+#include <exception>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <type_traits>
+#include <utility>
+
+#include <sceneflow/detail/access.hpp>
+#include <sceneflow/detail/box.hpp>
+
+namespace sceneflow {
+
+/// The codes of the library's own faults.
+enum class Errc : unsigned char {
+  failed = 1,  ///< `fault(text)`, which names no code.
+  timed_out,   ///< `with_timeout` ran out.
+  terminated,  ///< What was awaited was ended from outside.
+  exception,   ///< An exception escaped; `Outcome::exception()` has it.
+  limit,       ///< One of the machine's `Limits` was reached.
+  misuse,      ///< A call broke a rule; the reason says which.
+};
+
+SCENEFLOW_API std::error_code make_error_code(Errc code) noexcept;
+
+/// Where a command or a machine stands. `terminated` is no outcome, and takes no route.
+enum class RunStatus : unsigned char { running, succeeded, faulted, terminated };
+
+SCENEFLOW_API std::string_view to_string(RunStatus status) noexcept;
+
+/// How a command ended. Made by `success` and `fault`.
+class SCENEFLOW_API Outcome {
+ public:
+  [[nodiscard]] bool ok() const noexcept { return impl_.ok; }
+
+  /// Null unless this is `success(value)` with a `T`. Copies of an outcome share a value that is
+  /// move-only or larger than 32 bytes.
+  template <class T>
+  [[nodiscard]] const T* value() const noexcept {
+    return impl_.content.get<T>();
+  }
+  template <class T>
+  [[nodiscard]] T* value() noexcept {
+    return impl_.content.get<T>();
+  }
+
+  /// These three are empty for a success.
+  [[nodiscard]] std::error_code code() const noexcept;
+  [[nodiscard]] const std::string& reason() const noexcept;
+  [[nodiscard]] std::exception_ptr exception() const noexcept;
+
+ private:
+  friend struct detail::Access;
+
+  Outcome() noexcept : impl_{{}, true} {}
+  Outcome(detail::Box&& content, bool ok) noexcept : impl_{std::move(content), ok} {}
+
+  struct Parts {
+    detail::Box content;  // the value, or the details of the fault
+    bool ok;
+  };
+  Parts impl_;
+};
+
+[[nodiscard]] inline Outcome success() noexcept { return detail::Access::make<Outcome>(); }
+
+/// A C string is kept as a `std::string`.
+template <class T>
+[[nodiscard]] Outcome success(T&& value) {
+  return detail::Access::make<Outcome>(detail::box(std::forward<T>(value)), true);
+}
+
+[[nodiscard]] SCENEFLOW_API Outcome fault(std::string reason);
+
+/// Without a reason, the code's own message is the reason.
+[[nodiscard]] SCENEFLOW_API Outcome fault(std::error_code code, std::string reason = {});
+
+}  // namespace sceneflow
+
+template <>
+struct std::is_error_code_enum<sceneflow::Errc> : std::true_type {};

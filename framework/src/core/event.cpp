@@ -1,0 +1,34 @@
+#include <algorithm>
+
+#include <sceneflow/event.hpp>
+
+namespace sceneflow::detail {
+
+void EventName::assign(std::string_view text) {
+  char* place = short_;
+  if (text.size() > capacity) place = long_ = new char[text.size()];
+  std::ranges::copy(text, place);
+  size_ = text.size();
+}
+
+void EventName::take(EventName& other) noexcept {
+  size_ = std::exchange(other.size_, 0);
+  if (size_ > capacity) {
+    long_ = other.long_;
+  } else {
+    std::copy_n(other.short_, size_, short_);
+  }
+}
+
+bool EventPattern::matches_by_name(const Event& event) const noexcept {
+  const std::string_view sent = event.name();
+  if (kind == nullptr) {
+    return (sent.starts_with(name) && (sent.size() == name.size() || sent[name.size()] == '.')) ||
+           name == "*";
+  }
+  if (sent != name) return false;
+  const Box& payload = Access::impl(event).payload;
+  return payload.empty() ? kind->empty : payload.type() == kind->type;
+}
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,95 @@
+#include <sceneflow/outcome.hpp>
+
+#include "core/attempt.hpp"
+
+namespace sceneflow {
+namespace {
+
+struct Fault {
+  std::error_code code;
+  std::string reason;
+  std::exception_ptr exception;
+};
+
+class Category final : public std::error_category {
+ public:
+  [[nodiscard]] const char* name() const noexcept override { return "sceneflow"; }
+
+  [[nodiscard]] std::string message(int code) const override {
+    switch (static_cast<Errc>(code)) {
+      case Errc::failed:
+        return "failed";
+      case Errc::timed_out:
+        return "timed out";
+      case Errc::terminated:
+        return "terminated";
+      case Errc::exception:
+        return "an exception escaped";
+      case Errc::limit:
+        return "a limit was reached";
+      case Errc::misuse:
+        return "a call broke a rule";
+    }
+    return "unknown";
+  }
+};
+
+Outcome make_fault(Fault details) {
+  if (details.reason.empty()) details.reason = details.code.message();
+  return detail::Access::make<Outcome>(detail::box(std::move(details)), false);
+}
+
+const Fault& details_of(const Outcome& outcome) {
+  static const Fault none;
+  const detail::Box& content = detail::Access::impl(outcome).content;
+  return outcome.ok() || content.empty() ? none : *static_cast<const Fault*>(content.address());
+}
+
+}  // namespace
+
+std::error_code make_error_code(Errc code) noexcept {
+  static const Category category;
+  return {static_cast<int>(code), category};
+}
+
+std::string_view to_string(RunStatus status) noexcept {
+  switch (status) {
+    case RunStatus::running:
+      return "running";
+    case RunStatus::succeeded:
+      return "succeeded";
+    case RunStatus::faulted:
+      return "faulted";
+    case RunStatus::terminated:
+      break;
+  }
+  return "terminated";
+}
+
+std::error_code Outcome::code() const noexcept { return details_of(*this).code; }
+const std::string& Outcome::reason() const noexcept { return details_of(*this).reason; }
+std::exception_ptr Outcome::exception() const noexcept { return details_of(*this).exception; }
+
+Outcome fault(std::string reason) { return fault(Errc::failed, std::move(reason)); }
+
+Outcome fault(std::error_code code, std::string reason) {
+  return make_fault({code, std::move(reason), nullptr});
+}
+
+Outcome detail::terminated_fault() { return fault(Errc::terminated); }
+
+Outcome detail::fault_from(std::exception_ptr exception) {
+  std::string reason;
+#if defined(__cpp_exceptions)
+  try {
+    std::rethrow_exception(exception);
+  } catch (const std::exception& caught) {
+    reason = caught.what();
+  } catch (...) {
+    reason = "an exception that is no std::exception escaped";
+  }
+#endif
+  return make_fault({Errc::exception, std::move(reason), std::move(exception)});
+}
+
+}  // namespace sceneflow

@@ -1,0 +1,204 @@
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "core/names.hpp"
+#include "flow/checks.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+using Shape = Row::Shape;
+
+/// Whether the rule is taken whenever it is asked, so that no later one is.
+bool is_certain(const Rule& rule) {
+  return !rule.guarded && rule.move != Move::push && rule.move != Move::pop &&
+         rule.move != Move::replace && rule.move != Move::back;
+}
+
+bool is_top_level_final(const Row& row) { return row.final && row.parent->parent == nullptr; }
+
+/// The leaf in which entering `id` certainly ends up, if there is exactly one.
+StateId landing(const Table& table, StateId id) {
+  while (table[id].shape == Shape::compound && table[id].initial.size() == 1) {
+    id = table[id].initial.front();
+  }
+  return table[id].shape == Shape::leaf ? id : no_state;
+}
+
+/// The rule that certainly follows at once on entering a leaf.
+const Rule* certain_exit(const Row& leaf) {
+  if (leaf.shape != Shape::leaf || leaf.parent == nullptr || is_top_level_final(leaf)) {
+    return nullptr;
+  }
+  std::span<const Rule> rules;
+  for (const Row* row = &leaf; row != nullptr; row = row->parent) {
+    if (row->runs_commands && row == &leaf) return nullptr;
+    if (rules.empty()) rules = row->rules(Topic::eventless);
+  }
+  if (rules.empty() && leaf.succeeds_at_once) {
+    rules = leaf.rules(Topic::success);
+    if (rules.empty() && leaf.parent->shape == Shape::compound) {
+      rules = leaf.parent->rules(Topic::success);
+    }
+  }
+  if (rules.empty()) return nullptr;
+  const Rule& rule = rules.front();
+  return is_certain(rule) && !rule.graceful && rule.targets.size() == 1 ? &rule : nullptr;
+}
+
+void refuse_cycles(const Table& table, Findings& findings) {
+  const auto next = [&](StateId id) {
+    const Rule* rule = certain_exit(table[id]);
+    return rule != nullptr ? landing(table, rule->targets.front()) : no_state;
+  };
+  std::vector<StateId> walk_of(table.rows().size(), no_state);
+  for (const Row& start : table.rows()) {
+    StateId id = start.id;
+    for (; id != no_state && walk_of[id] == no_state; id = next(id)) walk_of[id] = start.id;
+    if (id == no_state || walk_of[id] != start.id) continue;
+
+    std::string cycle{table[id].name};
+    StateId step = id;
+    do {
+      step = next(step);
+      (cycle += " -> ") += table[step].name;
+    } while (step != id && cycle.size() < 400);
+    findings.error(certain_exit(table[id])->transition->place,
+                   "this cycle never rests: " + cycle + (step != id ? " -> ..." : "") +
+                       "; give one of its states a command, a guard or a delay");
+  }
+}
+
+/// Marks every state that some path may enter. Guards are taken to allow anything.
+class Reachable {
+ public:
+  explicit Reachable(const Table& table)
+      : table_(table), entered_(table.rows().size()), targeted_(table.rows().size()) {
+    pending_.push_back(root_state);
+    while (!pending_.empty()) {
+      const StateId id = pending_.back();
+      pending_.pop_back();
+      if (targeted_[id]) continue;
+      targeted_[id] = true;
+      const Row& row = table_[id];
+      pending_.insert(pending_.end(), row.initial.begin(), row.initial.end());
+      for (const Row* up = &row; up != nullptr && !entered_[up->id]; up = up->parent) enter(*up);
+    }
+  }
+
+  [[nodiscard]] bool has(const Row& row) const { return entered_[row.id]; }
+
+ private:
+  void enter(const Row& row) {
+    entered_[row.id] = true;
+    if (row.shape == Shape::parallel) {
+      pending_.insert(pending_.end(), row.state->children.begin(), row.state->children.end());
+    }
+    for (const Transition& transition : row.state->transitions) {
+      for (const Target& target : transition.targets) pending_.push_back(target.state.id);
+    }
+  }
+
+  const Table& table_;
+  std::vector<bool> entered_;
+  std::vector<bool> targeted_;
+  std::vector<StateId> pending_;
+};
+
+/// For each state, whether it or an ancestor has a transition that moves something.
+std::vector<bool> ways_out(const Table& table) {
+  std::vector<bool> found(table.rows().size());
+  for (const Row& row : table.rows()) {
+    const auto moves = [](const Transition& transition) { return transition.move != Move::stay; };
+    // Beside a region, another one may lead the way out.
+    found[row.id] = row.shape == Shape::parallel || (row.parent && found[row.parent->id]) ||
+                    std::ranges::any_of(row.state->transitions, moves);
+  }
+  return found;
+}
+
+void warn_of_states(const Table& table, Findings& findings) {
+  const Reachable reachable{table};
+  const std::vector<bool> way_out = ways_out(table);
+  for (const Row& row : table.rows().subspan(1)) {
+    const State& state = *row.state;
+    if (!reachable.has(row)) {
+      if (reachable.has(*row.parent)) {
+        findings.warn(state.place, in_quotes(row.name) + " is unreachable: nothing leads to it");
+      }
+    } else if (row.shape == Shape::leaf && !row.final && !way_out[row.id]) {
+      findings.warn(state.place,
+                    in_quotes(row.name) + " is a dead end: give it a transition, or mark it final");
+    }
+    if (is_top_level_final(row) && !state.transitions.empty()) {
+      findings.warn(state.transitions.front().place, "this transition is never taken, since " +
+                                                         in_quotes(row.name) + " ends the flow");
+    }
+  }
+}
+
+/// The certain rules of one state and topic so far, by what sets them off.
+class Shadows {
+ public:
+  /// The earlier transition that always wins over this rule, if any.
+  const Transition* add(const Rule& rule) {
+    const Duration delay = rule.transition->delay;
+    const EventKind* kind = rule.event.kind;
+    const Transition* earlier = find({"*", nullptr, delay});
+    if (earlier == nullptr) earlier = find({rule.event.name, kind, delay});
+    for (std::string_view name = rule.event.name; earlier == nullptr && !name.empty();) {
+      earlier = find({name, nullptr, delay});
+      const std::size_t dot = name.rfind('.');
+      name = name.substr(0, dot == std::string_view::npos ? 0 : dot);
+    }
+    if (is_certain(rule)) certain_.emplace(Key{rule.event.name, kind, delay}, rule.transition);
+    return earlier != rule.transition ? earlier : nullptr;
+  }
+
+ private:
+  using Key = std::tuple<std::string_view, const EventKind*, Duration>;
+
+  [[nodiscard]] const Transition* find(const Key& key) const {
+    const auto found = certain_.find(key);
+    return found != certain_.end() ? found->second : nullptr;
+  }
+
+  std::map<Key, const Transition*> certain_;
+};
+
+void warn_of_shadows(const Row& row, Findings& findings) {
+  if (row.state->transitions.size() < 2) return;
+  // A transition is shadowed only if each of its rules is: `then` has two, for example.
+  std::unordered_map<const Transition*, const Transition*> shadowed_by;
+  std::unordered_set<const Transition*> usable;
+  for (const Topic topic :
+       {Topic::event, Topic::success, Topic::fault, Topic::eventless, Topic::after}) {
+    Shadows shadows;
+    for (const Rule& rule : row.rules(topic)) {
+      if (const Transition* earlier = shadows.add(rule)) {
+        shadowed_by.emplace(rule.transition, earlier);
+      } else {
+        usable.insert(rule.transition);
+      }
+    }
+  }
+  for (const Transition& transition : row.state->transitions) {
+    const auto found = shadowed_by.find(&transition);
+    if (found == shadowed_by.end() || usable.contains(&transition)) continue;
+    findings.warn(transition.place, "this transition is shadowed: the one on line " +
+                                        std::to_string(found->second->place.line) +
+                                        " has no guard and always wins");
+  }
+}
+
+}  // namespace
+
+void check_paths(const Table& table, Findings& findings) {
+  refuse_cycles(table, findings);
+  warn_of_states(table, findings);
+  for (const Row& row : table.rows()) warn_of_shadows(row, findings);
+}
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/place.hpp"
+#include "flow/model.hpp"
+#include "flow/table.hpp"
+
+// The checks of `compile`, in the order in which they run.
+
+namespace sceneflow::detail {
+
+/// Gives every reference its id. Refuses names that are unknown, taken twice or not printable.
+void resolve_names(Model& model, Findings& findings);
+
+/// Refuses states and transitions that cannot work. It passes over unresolved references.
+void check_structure(const Model& model, Findings& findings);
+
+/// Refuses cycles that never rest. Warns of unreachable states, dead ends and shadowed transitions.
+void check_paths(const Table& table, Findings& findings);
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,83 @@
+#include "flow/definition.hpp"
+
+#include "core/names.hpp"
+#include "flow/checks.hpp"
+
+namespace sceneflow {
+namespace detail {
+namespace {
+
+/// Renumbers the states depth first, and tells each its children.
+void sort_states(Model& model) {
+  std::vector<std::vector<StateId>> children(model.states.size());
+  for (StateId id = 1; id < model.states.size(); ++id) {
+    children[model.states[id].parent].push_back(id);
+  }
+  std::vector<State> sorted;
+  sorted.reserve(model.states.size());
+  std::vector<std::pair<StateId, StateId>> pending{{root_state, no_state}};  // old id, new parent
+  std::uint32_t transitions = 0;
+  while (!pending.empty()) {
+    const auto [old_id, parent] = pending.back();
+    pending.pop_back();
+    const auto id = static_cast<StateId>(sorted.size());
+    State& state = sorted.emplace_back(std::move(model.states[old_id]));
+    state.parent = parent;
+    state.children.clear();
+    if (parent != no_state) sorted[parent].children.push_back(id);
+    for (Transition& transition : state.transitions) {
+      transition.source = id;
+      transition.number = transitions++;
+    }
+    for (std::size_t i = children[old_id].size(); i-- > 0;) {
+      pending.emplace_back(children[old_id][i], id);
+    }
+  }
+  model.states = std::move(sorted);
+}
+
+}  // namespace
+
+StateIndex::StateIndex(const Model& model) {
+  ids_.reserve(model.states.size());
+  for (StateId id = 1; id < model.states.size(); ++id) {
+    ids_.emplace(model.states[id].name, id);
+    names_.push_back(model.states[id].name);
+  }
+}
+
+StateId StateIndex::find(std::string_view name) const noexcept {
+  const auto found = ids_.find(name);
+  return found != ids_.end() ? found->second : no_state;
+}
+
+std::string StateIndex::unknown(std::string_view name) const {
+  return "there is no state " + in_quotes(name) + suggestion(name, names_);
+}
+
+Result<SharedDefinition> compile(Model model, Findings findings) {
+  sort_states(model);
+  resolve_names(model, findings);
+  check_structure(model, findings);
+  if (findings.has_errors()) return Result<SharedDefinition>{findings.result()};
+
+  auto definition = std::make_shared<const Definition>(std::move(model));
+  check_paths(definition->table, findings);
+  return {std::move(definition), findings.result()};
+}
+
+}  // namespace detail
+
+std::vector<std::string_view> AnyFlow::states() const { return impl_->index.names(); }
+
+bool AnyFlow::has_state(std::string_view name) const noexcept {
+  return impl_->index.find(name) != detail::no_state;
+}
+
+const Args& AnyFlow::meta(std::string_view state) const {
+  const detail::StateId id = impl_->index.find(state);
+  if (id == detail::no_state) detail::refuse("meta: " + impl_->index.unknown(state));
+  return impl_->model.states[id].meta;
+}
+
+}  // namespace sceneflow

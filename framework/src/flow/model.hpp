@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <sceneflow/args.hpp>
+#include <sceneflow/detail/callback.hpp>
+#include <sceneflow/detail/command_type.hpp>
+#include <sceneflow/detail/model_terms.hpp>
+#include <sceneflow/duration.hpp>
+
+#include "core/place.hpp"
+
+// The one description of a flow. The builder and the file readers write it; `compile` checks it
+// and fills in the fields marked so; diagrams, writers and the explorer read it.
+
+namespace sceneflow::detail {
+
+inline constexpr StateId root_state = 0;
+inline constexpr StateId no_state = ~StateId{0};
+inline constexpr std::size_t deepest_state = 64;
+
+/// A state, by name.
+struct Reference {
+  std::string name;
+  Place place;
+  StateId id = no_state;  // compiled
+};
+
+struct Guard {
+  enum class Kind : unsigned char { call, in_state, constant };
+
+  Kind kind = Kind::call;
+  bool negated = false;  // a constant is true unless negated
+  Callback callback;     // call
+  Reference state;       // in_state
+};
+
+/// A call into the game, or a piece of SCXML's executable content.
+struct Action {
+  enum class Kind : unsigned char { call, raise, send, cancel, log, choose };
+
+  /// The first branch whose guards all hold is run.
+  struct Branch {
+    std::vector<Guard> guards;
+    std::vector<Action> actions;
+  };
+
+  Kind kind = Kind::call;
+  Callback callback;             // call
+  std::string text;              // raise, send: the event; log: the expression
+  std::string id;                // send, cancel: the id of the send; log: the label
+  Duration delay{};              // send
+  std::vector<Branch> branches;  // choose
+  Place place;
+};
+
+/// The events that a transition takes or a state defers.
+struct EventSpec {
+  std::string name;
+  const EventKind* kind = nullptr;
+
+  [[nodiscard]] EventPattern pattern() const noexcept { return {name, kind}; }
+};
+
+struct Target {
+  Reference state;
+  Callback score;     // Move::best
+  double weight = 1;  // Move::random
+};
+
+struct Transition {
+  Trigger trigger = Trigger::event;
+  std::vector<EventSpec> events;  // Trigger::event: any of them
+  Duration delay{};               // Trigger::after
+  std::vector<Guard> guards;      // all must hold; for Trigger::when the first is the condition
+  std::vector<Action> actions;
+  std::optional<CommandSpec> via;
+  Move move = Move::unfinished;
+  std::vector<Target> targets;  // Move::to has several if it names a state in several regions
+  bool reenter = false;
+  bool consume = false;
+  Place place;
+  StateId source = no_state;  // compiled
+  std::uint32_t number = 0;   // compiled: counts the flow's transitions from 0
+};
+
+struct State {
+  std::string name;  // empty for the root
+  Place place;
+  StateId parent = no_state;
+  StateKind kind = StateKind::ordinary;
+  bool final = false;
+  /// Descendants to enter by default; for a history, while it has recorded nothing.
+  std::vector<Reference> initial;
+  std::vector<Action> initial_actions;  // run when that default is used
+  std::optional<CommandSpec> command;
+  std::vector<CommandSpec> with;
+  std::vector<Action> on_enter, on_exit, on_suspend, on_resume;
+  std::vector<EventSpec> defers;
+  std::vector<Transition> transitions;
+  std::vector<Reference> former_names;
+  Args meta;
+  std::vector<StateId> children;  // compiled: in declaration order, histories too
+
+  [[nodiscard]] bool is_history() const noexcept {
+    return kind == StateKind::shallow_history || kind == StateKind::deep_history;
+  }
+};
+
+struct Model {
+  std::string name;  // optional; a save that bears another name is refused
+  /// The root is first, and a parent precedes its children. `compile` sorts them depth first.
+  std::vector<State> states{1};
+  bool raises_done_events = false;            // SCXML's done.state.ID
+  std::vector<const EventKind*> event_kinds;  // event types beyond those of the transitions
+};
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,189 @@
+#include "flow/table.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+namespace sceneflow::detail {
+namespace {
+
+constexpr std::array topics{Topic::event, Topic::success, Topic::fault, Topic::eventless,
+                            Topic::after};
+
+bool belongs_to(Trigger trigger, Topic topic) {
+  switch (topic) {
+    case Topic::event:
+      return trigger == Trigger::event;
+    case Topic::success:
+      return trigger == Trigger::success || trigger == Trigger::outcome;
+    case Topic::fault:
+      return trigger == Trigger::fault || trigger == Trigger::outcome;
+    case Topic::eventless:
+      return trigger == Trigger::when || trigger == Trigger::always;
+    case Topic::after:
+      break;
+  }
+  return trigger == Trigger::after;
+}
+
+Row::Shape shape_of(const State& state) {
+  if (state.is_history()) return Row::Shape::history;
+  if (state.children.empty()) return Row::Shape::leaf;
+  return state.kind == StateKind::parallel ? Row::Shape::parallel : Row::Shape::compound;
+}
+
+bool contains_all(const Row& row, std::span<const StateId> states) {
+  return row.contains(states.front()) && row.contains(states.back());
+}
+
+}  // namespace
+
+Reach reach_of(const Row& source, std::span<const StateId> targets, bool reenter) {
+  const Row* domain = &source;
+  if (contains_all(source, targets) && (!reenter || source.parent == nullptr)) {
+    // The source stays, and so do the regions in which no target lies.
+    while (domain->shape == Row::Shape::parallel) {
+      const Row& region = domain->child_toward(targets.front());
+      if (region.shape == Row::Shape::history || targets.back() >= region.end) break;
+      if (region.id == targets.front()) return {domain, region.id, region.end};
+      domain = &region;
+    }
+    return domain->inside();
+  }
+  do {
+    domain = domain->parent;
+  } while (domain->parent != nullptr &&
+           (domain->shape == Row::Shape::parallel || !contains_all(*domain, targets)));
+  return domain->inside();
+}
+
+Table::Table(const Model& model) {
+  // Rows point into the other vectors, so those get all their room first.
+  std::size_t rules = 0;
+  std::size_t operations = 0;
+  std::size_t ids = 0;
+  for (const State& state : model.states) {
+    ids += state.initial.size() + 1;
+    operations += state.on_enter.size() + state.on_exit.size() + state.on_suspend.size() +
+                  state.on_resume.size();
+    transition_count_ += state.transitions.size();
+    for (const Transition& transition : state.transitions) {
+      const std::size_t copies = transition.trigger == Trigger::outcome ? 2 : 1;
+      rules += std::max(copies, transition.events.size());
+      ids += copies * transition.targets.size();
+    }
+  }
+  rules_.reserve(rules);
+  operations_.reserve(operations);
+  ids_.reserve(ids);
+
+  add_shapes(model);
+  for (Row& row : rows_) {
+    row.initial = default_entry(row);
+    add_rules(row);
+    add_operations(row);
+    row.succeeds_at_once = row.shape == Row::Shape::leaf && !row.state->command &&
+                           (row.final || !row.rules(Topic::success).empty());
+  }
+  assert(rules_.size() <= rules && ids_.size() <= ids && "the table's records must not move");
+}
+
+void Table::add_shapes(const Model& model) {
+  rows_.resize(model.states.size());
+  for (auto id = static_cast<StateId>(rows_.size()); id-- > 0;) {
+    const State& state = model.states[id];
+    Row& row = rows_[id];
+    row.id = id;
+    row.end = state.children.empty() ? id + 1 : rows_[state.children.back()].end;
+    row.parent = id == root_state ? nullptr : &rows_[state.parent];
+    row.state = &state;
+    row.name = state.name;
+    row.shape = shape_of(state);
+    row.final = state.final;
+    row.runs_commands = state.command || !state.with.empty();
+    row.defers = !state.defers.empty();
+    if (state.is_history()) rows_[state.parent].has_history = true;
+    has_regions_ |= row.shape == Row::Shape::parallel;
+  }
+}
+
+std::span<const StateId> Table::default_entry(const Row& row) {
+  std::vector<StateId> ids;
+  for (const Reference& initial : row.state->initial) ids.push_back(initial.id);
+  if (!ids.empty()) return add_ids(std::move(ids));
+
+  const Row& owner = row.shape == Row::Shape::history ? *row.parent : row;
+  const auto is_state = [&](StateId id) { return rows_[id].shape != Row::Shape::history; };
+  if (&owner != &row && std::ranges::all_of(owner.initial, [&](StateId id) {
+        return is_state(id) || rows_[id].parent != &owner;
+      })) {
+    return owner.initial;
+  }
+  if (owner.shape != Row::Shape::compound) return {};
+  return add_ids({*std::ranges::find_if(owner.state->children, is_state)});
+}
+
+void Table::add_rules(Row& row) {
+  const std::size_t start = rules_.size();
+  row.first_rule = rules_.data() + start;
+  for (const Topic topic : topics) {
+    for (const Transition& transition : row.state->transitions) {
+      if (!belongs_to(transition.trigger, topic)) continue;
+      add_rule(row, transition);
+      row.runs_commands |= transition.via.has_value();
+      row.polls |= transition.trigger == Trigger::when;
+      has_eventless_ |= topic == Topic::eventless;
+    }
+    row.rule_bounds[static_cast<std::size_t>(topic) + 1] =
+        static_cast<std::uint32_t>(rules_.size() - start);
+  }
+  std::stable_sort(
+      rules_.end() - std::ssize(row.rules(Topic::after)), rules_.end(),
+      [](const Rule& a, const Rule& b) { return a.transition->delay < b.transition->delay; });
+}
+
+void Table::add_rule(const Row& row, const Transition& transition) {
+  Rule rule{};
+  rule.transition = &transition;
+  rule.move = transition.move;
+  rule.guarded = !transition.guards.empty();
+  rule.acts = !transition.actions.empty();
+  rule.graceful = transition.via.has_value();
+  if (rule.move == Move::to || rule.move == Move::push || rule.move == Move::replace) {
+    std::vector<StateId> ids;
+    for (const Target& target : transition.targets) ids.push_back(target.state.id);
+    rule.targets = add_ids(std::move(ids));
+    rule.reach = rule.move == Move::to ? reach_of(row, rule.targets, transition.reenter)
+                                       : rows_[rule.targets.front()].parent->inside();
+  }
+  if (transition.trigger != Trigger::event) {
+    rules_.push_back(rule);
+    return;
+  }
+  for (const EventSpec& event : transition.events) {
+    rule.event = event.pattern();
+    rules_.push_back(rule);
+  }
+}
+
+void Table::add_operations(Row& row) {
+  const std::size_t start = operations_.size();
+  row.first_operation = operations_.data() + start;
+  const State& state = *row.state;
+  std::size_t moment = 0;
+  for (const auto* list : {&state.on_enter, &state.on_exit, &state.on_suspend, &state.on_resume}) {
+    for (const Action& action : *list) {
+      const Callback& callback = action.callback;
+      operations_.push_back({callback.invoke, callback.address(), &action});
+    }
+    row.operation_bounds[++moment] = static_cast<std::uint32_t>(operations_.size() - start);
+  }
+}
+
+std::span<const StateId> Table::add_ids(std::vector<StateId> ids) {
+  std::ranges::sort(ids);
+  const std::size_t start = ids_.size();
+  ids_.insert(ids_.end(), ids.begin(), ids.end());
+  return std::span{ids_}.subspan(start);
+}
+
+}  // namespace sceneflow::detail
