@@ -1,0 +1,61 @@
+# How Sceneflow's own code is compiled. Nothing here reaches a game's targets.
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  message(WARNING
+    "GCC ${CMAKE_CXX_COMPILER_VERSION} miscompiles some coroutines. Sceneflow avoids those forms, "
+    "but your commands may not: see \"Compilers\" in docs/embedding.md. Prefer Clang 19 or a "
+    "current GCC.")
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+  endif()
+endif()
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+if(MSVC)
+  add_compile_options(/utf-8 /bigobj)
+elseif(MINGW)
+  add_compile_options(-Wa,-mbig-obj)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND NOT MSVC)
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion)
+
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    include(CheckCXXSourceCompiles)
+    include(CheckLinkerFlag)
+    check_linker_flag(CXX -fuse-ld=lld SCENEFLOW_HAS_LLD)
+    if(SCENEFLOW_HAS_LLD)
+      add_link_options(-fuse-ld=lld)
+    endif()
+
+    # libstdc++ 12's std::stable_sort calls a function that it deprecates itself, and Clang 19
+    # reports that. Reading the one header first, with the warning off, keeps it on for all else.
+    set(CMAKE_REQUIRED_FLAGS -Werror=deprecated-declarations)
+    check_cxx_source_compiles("#include <algorithm>
+      int main() { int a[2] = {}; std::stable_sort(a, a + 2); }" SCENEFLOW_STABLE_SORT_IS_QUIET)
+    unset(CMAKE_REQUIRED_FLAGS)
+    if(NOT SCENEFLOW_STABLE_SORT_IS_QUIET)
+      add_compile_options("SHELL:-Xclang -include -Xclang \"${CMAKE_CURRENT_LIST_DIR}/quiet_stable_sort.hpp\"")
+    endif()
+  endif()
+endif()
+
+if(SCENEFLOW_SANITIZE)
+  add_compile_options(-fsanitize=${SCENEFLOW_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+  add_link_options(-fsanitize=${SCENEFLOW_SANITIZE})
+endif()
+if(SCENEFLOW_BUILD_FUZZERS)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
+endif()

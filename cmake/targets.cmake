@@ -1,0 +1,121 @@
+# What a folder's CMakeLists.txt calls. Each function takes every .cpp in and below the folder.
+# NEEDS lists packages (see dependencies.cmake), parts (files, testing, inspector, cli) and samples
+# (NAME_scene). A folder that needs something missing is skipped with a message.
+
+include(GNUInstallDirs)
+
+# Adds each folder that matches a pattern and has a CMakeLists.txt.
+function(sceneflow_folders)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" EXCEPT)
+  foreach(pattern IN LISTS arg_UNPARSED_ARGUMENTS)
+    file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${pattern}/CMakeLists.txt")
+    foreach(list IN LISTS lists)
+      cmake_path(GET list PARENT_PATH folder)
+      if(NOT folder IN_LIST arg_EXCEPT)
+        add_subdirectory(${folder})
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
+# Sets `folder` to the folder's name, `tests` to its *_test.cpp, and `sources` to the rest but main.
+macro(_sceneflow_read_folder)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+  set(tests ${sources})
+  list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
+  list(REMOVE_ITEM sources main.cpp ${tests})
+endmacro()
+
+# The library sceneflow::sceneflow, from the layers named. It alone may be a shared library.
+function(sceneflow_core)
+  add_library(sceneflow)
+  add_library(sceneflow::sceneflow ALIAS sceneflow)
+  foreach(layer IN LISTS ARGN)
+    file(GLOB sources CONFIGURE_DEPENDS framework/src/${layer}/*.cpp)
+    target_sources(sceneflow PRIVATE ${sources})
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${layer})
+  endforeach()
+  set_target_properties(sceneflow PROPERTIES
+    UNITY_BUILD_MODE GROUP VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  target_compile_features(sceneflow PUBLIC cxx_std_20)
+  target_include_directories(sceneflow
+    PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/framework/include>"
+           "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
+    PRIVATE framework/src)
+  target_link_libraries(sceneflow PUBLIC Boost::headers Threads::Threads)
+  if(WIN32)
+    target_link_libraries(sceneflow PUBLIC ws2_32 mswsock)
+  endif()
+  if(BUILD_SHARED_LIBS)
+    target_compile_definitions(sceneflow PUBLIC SCENEFLOW_SHARED PRIVATE SCENEFLOW_BUILDING)
+  endif()
+endfunction()
+
+# sceneflow_part([NEEDS ...] [PUBLIC_NEEDS ...]): the optional static library sceneflow::FOLDER.
+# PUBLIC_NEEDS are those that its public headers include. A game builds a part only if it links it.
+function(sceneflow_part)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "NEEDS;PUBLIC_NEEDS")
+  _sceneflow_read_folder()
+  _sceneflow_need(sceneflow::${folder} ${arg_PUBLIC_NEEDS})
+  set(public_links ${links})
+  _sceneflow_need(sceneflow::${folder} ${arg_NEEDS})
+  set(target sceneflow_${folder})
+  add_library(${target} STATIC ${sources})
+  add_library(sceneflow::${folder} ALIAS ${target})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/framework/src")
+  target_link_libraries(${target} PUBLIC sceneflow ${public_links} PRIVATE ${links})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${folder} UNITY_BUILD_BATCH_SIZE 12)
+  _sceneflow_build_on_demand(${target})
+endfunction()
+
+function(_sceneflow_build_on_demand)
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT SCENEFLOW_INSTALL)
+    set_target_properties(${ARGN} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endfunction()
+
+# A program from main.cpp, over a library of the folder's other `sources`, which tests can link.
+function(_sceneflow_executable program library include_directory)
+  if(sources)
+    add_library(${library} STATIC ${sources})
+    set_target_properties(${library} PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
+    set(scope PUBLIC)
+  else()
+    add_library(${library} INTERFACE)
+    set(scope INTERFACE)
+  endif()
+  target_link_libraries(${library} ${scope} sceneflow ${links})
+  target_include_directories(${library} ${scope} . "${include_directory}")
+  target_compile_definitions(${library} ${scope} ${ARGN})
+  add_executable(${program} main.cpp)
+  target_link_libraries(${program} PRIVATE ${library})
+endfunction()
+
+# sceneflow_program([NEEDS ...]): bin/sceneflow (target sceneflow_program) and the library `cli`.
+function(sceneflow_program)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" NEEDS)
+  _sceneflow_read_folder()
+  _sceneflow_need("the sceneflow program" ${arg_NEEDS})
+  _sceneflow_executable(sceneflow_program sceneflow_cli "${PROJECT_SOURCE_DIR}/framework/src"
+                        SCENEFLOW_VERSION="${PROJECT_VERSION}")
+  add_executable(sceneflow::program ALIAS sceneflow_program)
+  set_target_properties(sceneflow_program PROPERTIES
+    OUTPUT_NAME sceneflow PDB_NAME sceneflow_program EXPORT_NAME program)
+  _sceneflow_build_on_demand(sceneflow_program sceneflow_cli)
+endfunction()
+
+# sceneflow_sample([NEEDS ...] [TEST_NEEDS ...]): bin/FOLDER (target sample_FOLDER), the library
+# FOLDER_scene, and test_FOLDER from the *_test.cpp files. SAMPLE_DIR is the folder's path.
+function(sceneflow_sample)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "NEEDS;TEST_NEEDS")
+  _sceneflow_read_folder()
+  _sceneflow_need("the sample ${folder}" ${arg_NEEDS})
+  _sceneflow_executable(sample_${folder} sceneflow_${folder}_scene
+                        "${PROJECT_SOURCE_DIR}/sample_scene" SAMPLE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+  set_target_properties(sample_${folder} PROPERTIES OUTPUT_NAME ${folder})
+  if(SCENEFLOW_BUILD_TESTS AND tests)
+    sceneflow_tests(SOURCES ${tests} NEEDS ${folder}_scene testing ${arg_TEST_NEEDS})
+  endif()
+endfunction()

@@ -1,0 +1,69 @@
+# Test, benchmark and fuzz targets. See targets.cmake for NEEDS.
+
+# Every test program shares one precompiled header, since most of a test file's cost is GoogleMock.
+function(_sceneflow_use_test_header target)
+  if(NOT TARGET sceneflow_test_header)
+    file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/test_header.cpp" CONTENT "int main() {}\n")
+    add_executable(sceneflow_test_header EXCLUDE_FROM_ALL "${PROJECT_BINARY_DIR}/test_header.cpp")
+    target_link_libraries(sceneflow_test_header PRIVATE GTest::gmock Threads::Threads)
+    target_compile_features(sceneflow_test_header PRIVATE cxx_std_20)
+    # A compiler cache could hand back a header that names another build folder's files.
+    set_target_properties(sceneflow_test_header PROPERTIES CXX_COMPILER_LAUNCHER "")
+    target_precompile_headers(sceneflow_test_header PRIVATE
+      <algorithm> <array> <chrono> <coroutine> <filesystem> <fstream> <functional> <map> <memory>
+      <memory_resource> <optional> <span> <string> <thread> <variant> <vector>
+      <gmock/gmock.h> <gtest/gtest.h>)
+  endif()
+  target_precompile_headers(${target} REUSE_FROM sceneflow_test_header)
+endfunction()
+
+# sceneflow_tests([SOURCES ...] [NEEDS ...]): one GoogleTest program, test_FOLDER, and one CTest
+# entry. SCENEFLOW_SOURCE_DIR is the project's path; with `cli`, SCENEFLOW_PROGRAM is the program's.
+function(sceneflow_tests)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SOURCES;NEEDS")
+  _sceneflow_read_folder()
+  if(NOT arg_SOURCES)
+    set(arg_SOURCES ${sources} ${tests})
+  endif()
+  _sceneflow_need("the ${folder} tests" GTest ${arg_NEEDS})
+  find_package(GTest QUIET CONFIG)
+  set(target test_${folder})
+  add_executable(${target} ${arg_SOURCES})
+  target_link_libraries(${target} PRIVATE sceneflow ${links} GTest::gmock_main)
+  target_include_directories(${target} PRIVATE
+    "${PROJECT_SOURCE_DIR}/framework/src" "${PROJECT_SOURCE_DIR}/tests")
+  target_compile_definitions(${target} PRIVATE SCENEFLOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  if("cli" IN_LIST arg_NEEDS)
+    add_dependencies(${target} sceneflow_program)
+    target_compile_definitions(${target} PRIVATE SCENEFLOW_PROGRAM="$<TARGET_FILE:sceneflow_program>")
+  endif()
+  _sceneflow_use_test_header(${target})
+  add_test(NAME ${folder} COMMAND ${target} --gtest_brief=1)
+  set_tests_properties(${folder} PROPERTIES TIMEOUT 600 LABELS unit)
+endfunction()
+
+# sceneflow_benchmarks([SOURCES ...] [NEEDS ...]): bin/benchmarks (target benchmarks).
+function(sceneflow_benchmarks)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SOURCES;NEEDS")
+  if(NOT arg_SOURCES)
+    file(GLOB arg_SOURCES CONFIGURE_DEPENDS *.cpp)
+  endif()
+  _sceneflow_need("the benchmarks" benchmark ${arg_NEEDS})
+  add_executable(benchmarks ${arg_SOURCES})
+  target_link_libraries(benchmarks PRIVATE sceneflow ${links})
+  # One baseline must not change how another is inlined.
+  set_target_properties(benchmarks PROPERTIES UNITY_BUILD OFF)
+endfunction()
+
+# sceneflow_fuzzer(NAME SOURCES ... [NEEDS ...]): bin/fuzz_NAME, with SCENEFLOW_BUILD_FUZZERS only.
+function(sceneflow_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;NEEDS")
+  if(NOT SCENEFLOW_BUILD_FUZZERS)
+    return()
+  endif()
+  _sceneflow_need("the ${name} fuzzer" ${arg_NEEDS})
+  add_executable(fuzz_${name} ${arg_SOURCES})
+  target_link_libraries(fuzz_${name} PRIVATE sceneflow ${links})
+  target_include_directories(fuzz_${name} PRIVATE "${PROJECT_SOURCE_DIR}/framework/src")
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endfunction()
