@@ -4,10 +4,14 @@
 #include <numeric>
 #include <vector>
 
+#include "core/utf8.hpp"
+
 namespace sceneflow::detail {
 namespace {
 
 constexpr std::size_t longest_compared = 64;
+constexpr std::size_t most_work = 2'000'000;  // pairs of letters compared for one suggestion
+constexpr std::size_t longest_quoted = 200;
 
 char folded(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
@@ -34,16 +38,24 @@ std::size_t edits_between(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string in_quotes(std::string_view name) { return '\'' + std::string{name} + '\''; }
+std::string in_quotes(std::string_view name) {
+  std::string_view rest = name;
+  for (std::size_t i = 0; i < longest_quoted && !rest.empty(); ++i) take_character(rest);
+  name.remove_suffix(rest.size());
+  return '\'' + std::string{name} + (rest.empty() ? "'" : "...'");
+}
 
 std::string suggestion(std::string_view name, std::span<const std::string_view> known) {
   if (name.size() > longest_compared) return {};
   std::string_view nearest;
   std::size_t fewest = name.size() / 3 + 2;
+  std::size_t work = 0;
   for (const std::string_view candidate : known) {
     if (candidate.size() >= name.size() + fewest || candidate.size() + fewest <= name.size()) {
       continue;
     }
+    work += name.size() * candidate.size();
+    if (work > most_work) break;
     if (const std::size_t edits = edits_between(name, candidate); edits < fewest) {
       fewest = edits;
       nearest = candidate;

@@ -8,7 +8,7 @@
 
 namespace sceneflow::detail {
 
-/// A name as messages show it: in single quotes.
+/// A name as messages show it: in single quotes, and cut short if it is very long.
 SCENEFLOW_API std::string in_quotes(std::string_view name);
 
 /// "; did you mean 'x'?" for the nearest of `known`, or nothing if none is near.

@@ -3,7 +3,15 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/utf8.hpp"
+
 namespace sceneflow::detail {
+namespace {
+
+// Each problem has a copy of its line, and a generated file may be all one line.
+constexpr std::size_t longest_excerpt = std::size_t{64} * 1024;
+
+}  // namespace
 
 Source::Source(std::string path, std::string text)
     : path_(std::move(path)), text_(std::move(text)), line_starts_{0} {
@@ -19,29 +27,66 @@ std::string_view Source::line(int number) const noexcept {
   return rest.substr(0, rest.find_first_of("\r\n"));
 }
 
+std::pair<int, int> Source::locate(std::size_t offset) const noexcept {
+  offset = std::min(offset, text_.size());
+  const auto next = std::ranges::upper_bound(line_starts_, offset);
+  return {static_cast<int>(next - line_starts_.begin()), static_cast<int>(offset - next[-1]) + 1};
+}
+
+Place place_at(const std::shared_ptr<const Source>& source, std::size_t offset) {
+  const auto [line, column] = source->locate(offset);
+  return {source, line, column};
+}
+
+Problem problem_at(const Place& place, Problem::Severity severity, std::string message) {
+  Problem problem{severity, std::move(message), {}, place.line, place.column, {}};
+  if (!place.source) return problem;
+  problem.file = place.source->path();
+  const std::string_view line = place.source->line(place.line);
+  if (line.size() <= longest_excerpt) problem.excerpt = line;
+  std::string_view before = line.substr(0, static_cast<std::size_t>(std::max(place.column - 1, 0)));
+  problem.column -= static_cast<int>(before.size());
+  for (; !before.empty(); ++problem.column) take_character(before);
+  return problem;
+}
+
 void Findings::error(const Place& place, std::string message) {
-  ++errors_;
-  add(Problem::Severity::error, place, std::move(message));
+  if (errors_++ >= most_kept) return;
+  found_.push_back(problem_at(place, Problem::Severity::error, std::move(message)));
 }
 
 void Findings::warn(const Place& place, std::string message) {
-  add(Problem::Severity::warning, place, std::move(message));
+  if (warnings_++ >= most_kept) return;
+  found_.push_back(problem_at(place, Problem::Severity::warning, std::move(message)));
 }
 
-void Findings::add(Problem::Severity severity, const Place& place, std::string message) {
-  Problem problem{severity, std::move(message), {}, place.line, place.column, {}};
-  if (place.source) {
-    problem.file = place.source->path();
-    problem.excerpt = place.source->line(place.line);
+void Findings::add(const Result<void>& other) {
+  for (const Problem& problem : other.problems()) {
+    if (errors_++ < most_kept) found_.push_back(problem);
   }
-  found_.push_back(std::move(problem));
+  for (const Problem& warning : other.warnings()) {
+    if (warnings_++ < most_kept) found_.push_back(warning);
+  }
 }
 
 Result<void> Findings::result() const {
   std::vector<Problem> sorted = found_;
-  std::ranges::stable_sort(sorted, {}, [](const Problem& problem) {
+  const auto key = [](const Problem& problem) {
     return std::tie(problem.file, problem.line, problem.column);
+  };
+  std::ranges::stable_sort(sorted, {}, key);
+  // A YAML alias repeats its mistakes.
+  const auto repeats = std::ranges::unique(sorted, [&](const Problem& a, const Problem& b) {
+    return key(a) == key(b) && a.message == b.message;
   });
+  sorted.erase(repeats.begin(), repeats.end());
+
+  const auto count_rest = [&](Problem::Severity severity, std::size_t count, const char* what) {
+    if (count <= most_kept) return;
+    sorted.push_back(problem_at({}, severity, "and " + std::to_string(count - most_kept) + what));
+  };
+  count_rest(Problem::Severity::error, errors_, " more errors");
+  count_rest(Problem::Severity::warning, warnings_, " more warnings");
   return Result<void>{std::move(sorted)};
 }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <sceneflow/result.hpp>
@@ -20,6 +21,9 @@ class SCENEFLOW_API Source {
   /// The line of that number, counted from 1, without its ending. Empty if there is none.
   [[nodiscard]] std::string_view line(int number) const noexcept;
 
+  /// The number of the line that holds this byte, and the byte's number in it, both from 1.
+  [[nodiscard]] std::pair<int, int> locate(std::size_t offset) const noexcept;
+
  private:
   std::string path_;
   std::string text_;
@@ -29,25 +33,39 @@ class SCENEFLOW_API Source {
 struct Place {
   std::shared_ptr<const Source> source;
   int line = 0;
-  int column = 0;
+  int column = 0;  // from 1, in bytes; a `Problem` counts characters
 };
 
-/// Collects the problems of one run.
+/// The place of a byte of the source's text.
+SCENEFLOW_API Place place_at(const std::shared_ptr<const Source>& source, std::size_t offset);
+
+SCENEFLOW_API Problem problem_at(const Place& place, Problem::Severity severity,
+                                 std::string message);
+
+/// Collects the problems of one run. Of each severity it keeps the first `most_kept`, and counts
+/// the others.
 class SCENEFLOW_API Findings {
  public:
+  static constexpr std::size_t most_kept = 100;
+
   void error(const Place& place, std::string message);
   void warn(const Place& place, std::string message);
 
+  /// Takes over what another run found, such as that of an included file.
+  void add(const Result<void>& other);
+
   [[nodiscard]] bool has_errors() const noexcept { return errors_ > 0; }
+
+  /// Whether further errors are only counted, so that their wording is not worth any work.
+  [[nodiscard]] bool is_full() const noexcept { return errors_ >= most_kept; }
 
   /// All that was found, in the order of the files.
   [[nodiscard]] Result<void> result() const;
 
  private:
-  void add(Problem::Severity severity, const Place& place, std::string message);
-
   std::vector<Problem> found_;
   std::size_t errors_ = 0;
+  std::size_t warnings_ = 0;
 };
 
 }  // namespace sceneflow::detail

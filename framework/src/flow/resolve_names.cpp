@@ -70,7 +70,7 @@ class Resolver {
     reference.id = index_.find(reference.name);
     if (reference.id != no_state) return;
     // A suggestion reads every name, so a flow that is wrong throughout gets only the first ones.
-    const bool affordable = compared_ < 500'000;
+    const bool affordable = compared_ < 500'000 && !findings_.is_full();
     compared_ += model_.states.size();
     findings_.error(reference.place, affordable ? index_.unknown(reference.name)
                                                 : "there is no state " + in_quotes(reference.name));

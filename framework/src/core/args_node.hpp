@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <sceneflow/args.hpp>
+
+#include "core/place.hpp"
+
+// What is inside `Args`. The YAML reader and writer use it as their document tree.
+
+namespace sceneflow::detail {
+
+struct ArgsNode {
+  enum class Kind : unsigned char { nothing, text, list, map };
+
+  Kind kind = Kind::nothing;
+  std::string text;         // for `nothing`, how a file spelled it: "null", "~" or not at all
+  std::vector<Args> items;  // those of a map have keys
+  Place place;
+};
+
+SCENEFLOW_API Args make_args(ArgsNode node);
+
+/// `value` as it stands in a map, under the text `key`.
+SCENEFLOW_API Args keyed(const Args& key, Args value);
+
+SCENEFLOW_API const ArgsNode& node_of(const Args& args) noexcept;
+SCENEFLOW_API const ArgsNode& key_node_of(const Args& args) noexcept;
+
+/// For a message: "'its text'", "a list", "a map" or "nothing".
+SCENEFLOW_API std::string describe(const Args& args);
+
+/// These read the whole text or give nothing, whatever the locale. A number is finite.
+SCENEFLOW_API std::optional<bool> parse_bool(std::string_view text);
+SCENEFLOW_API std::optional<double> parse_number(std::string_view text);
+
+}  // namespace sceneflow::detail
