@@ -1,0 +1,116 @@
+#include "diagram/captions.hpp"
+
+#include "core/duration_text.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+std::string name_or(const Callback& callback, const char* kind) {
+  return callback.name.empty() ? kind : callback.name;
+}
+
+std::string words_for(const EventSpec& event) { return event.name; }
+
+std::string words_for(const CommandSpec& command) {
+  if (!command.flow_file.empty()) return command.flow_file;
+  return command.name.empty() ? "command" : command.name;
+}
+
+std::string words_for(const Guard& guard) {
+  if (guard.kind == Guard::Kind::constant) return guard.negated ? "false" : "true";
+  const bool calls = guard.kind == Guard::Kind::call;
+  return (guard.negated ? "not " : "") +
+         (calls ? name_or(guard.callback, "guard") : "in " + guard.state.name);
+}
+
+std::string words_for(const Action& action) {
+  switch (action.kind) {
+    case Action::Kind::call:
+      return name_or(action.callback, "action");
+    case Action::Kind::raise:
+      return "raise " + action.text;
+    case Action::Kind::send:
+      return "send " + action.text +
+             (action.delay > Duration::zero() ? " in " + format_duration(action.delay) : "");
+    case Action::Kind::cancel:
+      return "cancel " + action.id;
+    case Action::Kind::log:
+      return "log";
+    case Action::Kind::choose:
+      break;
+  }
+  return "if ...";
+}
+
+/// `prefix` and the items, or nothing if there are none.
+template <class Items>
+std::string listed(std::string_view prefix, const Items& items, std::string_view separator = ", ") {
+  std::string text;
+  for (const auto& item : items) (text += text.empty() ? prefix : separator) += words_for(item);
+  return text;
+}
+
+std::string trigger_words(const Transition& transition) {
+  switch (transition.trigger) {
+    case Trigger::event:
+      return listed("", transition.events);
+    case Trigger::success:
+      return "success";
+    case Trigger::fault:
+      return "fault";
+    case Trigger::outcome:
+      return "then";
+    case Trigger::after:
+      return "after " + format_duration(transition.delay);
+    case Trigger::when:
+      return listed("when ", transition.guards, " and ");
+    case Trigger::always:
+      break;
+  }
+  return "at once";
+}
+
+std::string move_words(const Transition& transition, const Target* target) {
+  switch (transition.move) {
+    case Move::push:
+      return ": push";
+    case Move::pop:
+      return ": pop";
+    case Move::replace:
+      return ": replace";
+    case Move::back:
+      return ": back";
+    case Move::best:
+      return ": best " + name_or(target->score, "score");
+    case Move::random:
+      return ": weight " + Args{target->weight}.as<std::string>();
+    default:
+      return transition.move == Move::stay && transition.actions.empty() ? ": stay" : "";
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> captions_of(const State& state) {
+  std::vector<std::string> lines{state.command ? words_for(*state.command) : "",
+                                 listed("with ", state.with),
+                                 listed("enter / ", state.on_enter),
+                                 listed("exit / ", state.on_exit),
+                                 listed("suspend / ", state.on_suspend),
+                                 listed("resume / ", state.on_resume),
+                                 listed("defer ", state.defers)};
+  std::erase(lines, "");
+  return lines;
+}
+
+std::string caption_of(const Transition& transition, const Target* target) {
+  std::string text = trigger_words(transition);
+  if (transition.trigger != Trigger::when && !transition.guards.empty()) {
+    text += listed(" [", transition.guards, " and ") + ']';
+  }
+  text += listed(" / ", transition.actions);
+  if (transition.via) text += " via " + words_for(*transition.via);
+  return text + move_words(transition, target);
+}
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "flow/model.hpp"
+
+// The words in a diagram. They follow UML: `trigger [guard] / action`.
+
+namespace sceneflow::detail {
+
+/// What a state runs and does.
+std::vector<std::string> captions_of(const State& state);
+
+/// `target` is null for a transition that has none.
+std::string caption_of(const Transition& transition, const Target* target);
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,151 @@
+#include <sceneflow/diagram.hpp>
+
+#include "diagram/picture.hpp"
+#include "flow/definition.hpp"
+
+// A flowchart, since Mermaid's state diagrams cannot colour an arrow.
+
+namespace sceneflow {
+namespace detail {
+namespace {
+
+bool is_word_byte(char c) {
+  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
+         static_cast<unsigned char>(c) >= 0x80;
+}
+
+/// Text inside quotes. Mermaid reads Markdown, HTML, icons and formulas there, so all but the
+/// plainest characters go by their code.
+std::string mermaid_text(std::string_view text) {
+  std::string escaped;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    const bool joins = (c == '_' || c == '.' || c == '-') && i > 0 && i + 1 < text.size() &&
+                       is_word_byte(text[i - 1]) && is_word_byte(text[i + 1]);
+    // Its lexer takes "direction LR" as a statement even inside quotes.
+    const bool is_space = c == ' ' && !escaped.ends_with("direction");
+    if (is_word_byte(c) || joins || is_space || c == ',' || c == '/' || c == '[' || c == ']') {
+      escaped += c;
+    } else {
+      escaped += '#' + std::to_string(int{c}) + ';';
+    }
+  }
+  return escaped;
+}
+
+std::string mermaid_label(std::string heading, const std::vector<std::string>& lines,
+                          std::string_view separator = "<br>") {
+  for (const std::string& line : lines) (heading += separator) += mermaid_text(line);
+  return '"' + heading + '"';
+}
+
+class MermaidWriter {
+ public:
+  explicit MermaidWriter(const Picture& picture) : picture_(picture) {}
+
+  std::string write() && {
+    line(0, "flowchart TB");
+    write_inside(root_state, 1);
+    for (const Picture::Arrow& arrow : picture_.arrows) write_arrow(arrow);
+    write_strokes();
+    write_class("state", palette::state_fill, palette::state_border);
+    write_class("final", palette::state_fill, palette::state_border, ",stroke-width:4px");
+    write_class("frame", palette::frame_fill, palette::frame_border);
+    write_class("dashed", palette::frame_fill, palette::frame_border, ",stroke-dasharray:4 3");
+    write_class("start", palette::ink, palette::ink);
+    write_class("uncovered", palette::uncovered_fill, palette::uncovered);
+    return std::move(text_);
+  }
+
+ private:
+  using End = Picture::End;
+
+  void line(std::size_t depth, const std::string& text) {
+    (text_.append(2 * depth, ' ') += text) += '\n';
+  }
+
+  void write_inside(StateId id, std::size_t depth) {
+    const Picture::Figure& figure = picture_.figures[id];
+    if (figure.has_start) line(depth, End{id, End::Part::start}.id() + "((\" \")):::start");
+    if (figure.has_anywhere) {
+      const auto lines = id == root_state ? figure.lines : std::vector<std::string>{};
+      line(depth, End{id, End::Part::anywhere}.id() + '(' +
+                      mermaid_label("<i>any state</i>", lines) + "):::dashed");
+    }
+    for (const StateId child : picture_.table[id].state->children) {
+      if (picture_.is_frame(child)) {
+        write_frame(child, depth);
+      } else {
+        write_leaf(child, depth);
+      }
+    }
+  }
+
+  void write_frame(StateId id, std::size_t depth) {
+    const Picture::Figure& figure = picture_.figures[id];
+    const bool is_parallel = picture_.table[id].shape == Row::Shape::parallel;
+    const std::string heading =
+        "<b>" + mermaid_text(figure.title) + "</b>" + (is_parallel ? " <i>(parallel)</i>" : "");
+    // Mermaid leaves room for one line above a subgraph.
+    line(depth,
+         "subgraph " + End{id}.id() + '[' + mermaid_label(heading, figure.lines, " #183; ") + ']');
+    line(depth + 1, "direction TB");
+    write_inside(id, depth + 1);
+    line(depth, "end");
+    const char* looks = picture_.is_region(id) ? " dashed" : " frame";
+    line(depth, "class " + End{id}.id() + (figure.uncovered ? " uncovered" : looks));
+  }
+
+  void write_leaf(StateId id, std::size_t depth) {
+    const Picture::Figure& figure = picture_.figures[id];
+    const State& state = *picture_.table[id].state;
+    const std::string title = mermaid_text(figure.title);
+    std::string shape = '(' + mermaid_label("<b>" + title + "</b>", figure.lines) + ')';
+    if (state.is_history()) {
+      const char* letter = state.kind == StateKind::deep_history ? "<b>H#42;</b> " : "<b>H</b> ";
+      shape = "([" + mermaid_label(letter + title, figure.lines) + "])";
+    }
+    const char* looks = state.final ? "final" : "state";
+    line(depth, End{id}.id() + shape + ":::" + (figure.uncovered ? "uncovered" : looks));
+  }
+
+  void write_arrow(const Picture::Arrow& arrow) {
+    const char* solid = arrow.stroke.bold ? " ==>" : " -->";
+    line(1, arrow.from.id() + (arrow.stroke.dashed ? " -.->" : solid) +
+                (arrow.label.empty() ? "" : "|\"" + mermaid_text(arrow.label) + "\"|") + ' ' +
+                arrow.to.id());
+  }
+
+  void write_strokes() {
+    for (const std::string_view colour : {palette::success, palette::fault, palette::event,
+                                          palette::automatic, palette::uncovered}) {
+      std::string numbers;
+      for (std::size_t i = 0; i < picture_.arrows.size(); ++i) {
+        if (picture_.arrows[i].stroke.colour != colour) continue;
+        numbers += (numbers.empty() ? "" : ",") + std::to_string(i);
+      }
+      if (!numbers.empty()) line(1, "linkStyle " + numbers + " stroke:" + std::string{colour});
+    }
+  }
+
+  void write_class(const std::string& name, std::string_view fill, std::string_view border,
+                   const char* more = "") {
+    line(1, "classDef " + name + " fill:" + std::string{fill} + ",stroke:" + std::string{border} +
+                ",color:" + std::string{palette::ink} + more);
+  }
+
+  const Picture& picture_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string draw_mermaid(const AnyFlow& flow, const Uncovered& uncovered) {
+  return MermaidWriter{Picture{definition_of(flow)->table, uncovered}}.write();
+}
+
+}  // namespace detail
+
+std::string to_mermaid(const AnyFlow& flow) { return detail::draw_mermaid(flow, {}); }
+
+}  // namespace sceneflow

@@ -1,0 +1,99 @@
+#include "diagram/picture.hpp"
+
+#include <unordered_set>
+
+#include "core/utf8.hpp"
+#include "diagram/captions.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+using Part = Picture::End::Part;
+
+Picture::Stroke stroke_of(const Transition& transition) {
+  const bool stacks = transition.move == Move::push || transition.move == Move::replace;
+  switch (transition.trigger) {
+    case Trigger::event:
+      return {palette::event, false, stacks};
+    case Trigger::success:
+      return {palette::success, false, stacks};
+    case Trigger::fault:
+      return {palette::fault, false, stacks};
+    case Trigger::outcome:
+      return {palette::faint_ink, false, stacks};
+    default:
+      return {palette::automatic, true, stacks};
+  }
+}
+
+/// No layout engine joins a frame to itself or to what is inside it, so such an arrow gets a node
+/// inside the frame for that end.
+void add_arrow(Picture& picture, Picture::Arrow arrow) {
+  const StateId source = arrow.from.state;
+  const StateId target = arrow.to.state;
+  const bool loops = source == target && picture.is_frame(source);
+  if (arrow.from.part == Part::whole && (loops || picture.table[source].contains(target))) {
+    arrow.from.part = Part::anywhere;
+    picture.figures[source].has_anywhere = true;
+  }
+  if (loops || picture.table[target].contains(source)) {
+    arrow.to.part = Part::start;
+    picture.figures[target].has_start = true;
+  }
+  picture.arrows.push_back(std::move(arrow));
+}
+
+void add_state(Picture& picture, const Row& row) {
+  Picture::Figure& figure = picture.figures[row.id];
+  figure.title = printable(row.name);
+  for (const std::string& line : captions_of(*row.state)) figure.lines.push_back(printable(line));
+
+  const bool is_history = row.shape == Row::Shape::history;
+  if (is_history && row.state->initial.empty()) return;
+  for (const StateId initial : row.initial) {
+    figure.has_start = !is_history;
+    const Picture::End from{row.id, is_history ? Part::whole : Part::start};
+    add_arrow(picture, {from, {initial}, {}, {palette::ink, is_history}});
+  }
+}
+
+void add_transition(Picture& picture, const Transition& transition, bool uncovered) {
+  const auto caption = [&](const Target* target) {
+    return printable(caption_of(transition, target)) + (uncovered ? " (not covered)" : "");
+  };
+  if (transition.targets.empty()) {
+    picture.figures[transition.source].lines.push_back(caption(nullptr));
+  }
+  Picture::Stroke stroke = stroke_of(transition);
+  if (uncovered) stroke.colour = palette::uncovered;
+  for (const Target& target : transition.targets) {
+    add_arrow(picture, {{transition.source}, {target.state.id}, caption(&target), stroke});
+  }
+}
+
+}  // namespace
+
+std::string Picture::End::id() const {
+  const char* prefix = part == Part::start ? "start" : "any";
+  return (part == Part::whole ? "s" : prefix) + std::to_string(state);
+}
+
+Picture::Picture(const Table& states, const Uncovered& uncovered)
+    : table(states), figures(states.rows().size()) {
+  const std::unordered_set<std::uint32_t> untaken(uncovered.transitions.begin(),
+                                                  uncovered.transitions.end());
+  const std::unordered_set<StateId> unvisited(uncovered.states.begin(), uncovered.states.end());
+  for (const Row& row : table.rows()) {
+    add_state(*this, row);
+    for (const Transition& transition : row.state->transitions) {
+      add_transition(*this, transition, untaken.contains(transition.number));
+    }
+    Figure& figure = figures[row.id];
+    figure.uncovered = unvisited.contains(row.id);
+    if (figure.uncovered) figure.lines.emplace_back("(not covered)");
+  }
+  // The flow itself has no frame to write on.
+  figures[root_state].has_anywhere |= !figures[root_state].lines.empty();
+}
+
+}  // namespace sceneflow::detail
