@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <sceneflow/args.hpp>
+#include <sceneflow/detail/callback.hpp>
+#include <sceneflow/detail/command_type.hpp>
+#include <sceneflow/event.hpp>
+#include <sceneflow/flow.hpp>
+
+namespace sceneflow::detail {
+
+struct CommandMaker {
+  std::function<CommandSpec(const Args&)> make;
+  bool takes_args = false;
+};
+
+/// What the names in a flow file stand for: a `Registry` without its controller's type.
+struct Bindings {
+  template <class T>
+  using ByName = std::map<std::string, T, std::less<>>;
+
+  /// What any name that is not bound stands for.
+  struct StandIns {
+    CommandMaker command;
+    CommandMaker via;
+    Callback callback;
+  };
+
+  ByName<CommandMaker> commands;
+  ByName<Callback> guards;
+  ByName<Callback> actions;
+  ByName<Callback> scores;
+  ByName<const EventKind*> events;
+  CommandSpec (*run_flow)(std::shared_ptr<const Definition> flow) = nullptr;
+  const StandIns* stand_ins = nullptr;
+};
+
+[[noreturn]] void refuse_second_binding(std::string_view what, std::string_view name);
+
+template <class T>
+void bind_name(Bindings::ByName<T>& names, std::string_view what, std::string_view name, T value) {
+  if (!names.emplace(name, std::move(value)).second) refuse_second_binding(what, name);
+}
+
+template <class R, class First, class Second>
+std::remove_cvref_t<Second> second_parameter(const std::function<R(First, Second)>&);
+
+/// What a callable takes after the controller. A registry cannot learn it from a transition.
+template <class F>
+struct PayloadOf {
+  using Type = Cause;
+};
+template <class F>
+  requires requires(F function) { second_parameter(std::function{std::move(function)}); }
+struct PayloadOf<F> {
+  using Type = decltype(second_parameter(std::function{std::declval<F>()}));
+};
+
+}  // namespace sceneflow::detail
