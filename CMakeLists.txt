@@ -10,6 +10,7 @@ option(SCENEFLOW_REQUIRE_ALL "Fail instead of skipping a part whose dependency i
 set(SCENEFLOW_SANITIZE "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
 set(SCENEFLOW_IMGUI_TARGET "" CACHE STRING "The game's Dear ImGui target; empty for the system's")
 
+include(cmake/coroutine_faults.cmake)
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
@@ -18,6 +19,9 @@ include(cmake/tests.cmake)
 sceneflow_core(core loop command flow machine script diagram)
 sceneflow_folders(framework/src/files framework/src/testing framework/src/inspector framework/cli)
 
+if(SCENEFLOW_INSTALL)
+  include(cmake/package.cmake)
+endif()
 if(SCENEFLOW_BUILD_TESTS)
   enable_testing()
 endif()

@@ -1,12 +1,5 @@
 # How Sceneflow's own code is compiled. Nothing here reaches a game's targets.
 
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  message(WARNING
-    "GCC ${CMAKE_CXX_COMPILER_VERSION} miscompiles some coroutines. Sceneflow avoids those forms, "
-    "but your commands may not: see \"Compilers\" in docs/embedding.md. Prefer Clang 19 or a "
-    "current GCC.")
-endif()
-
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_STANDARD 20)
   set(CMAKE_CXX_EXTENSIONS OFF)
@@ -45,7 +38,8 @@ if(PROJECT_IS_TOP_LEVEL AND NOT MSVC)
       int main() { int a[2] = {}; std::stable_sort(a, a + 2); }" SCENEFLOW_STABLE_SORT_IS_QUIET)
     unset(CMAKE_REQUIRED_FLAGS)
     if(NOT SCENEFLOW_STABLE_SORT_IS_QUIET)
-      add_compile_options("SHELL:-Xclang -include -Xclang \"${CMAKE_CURRENT_LIST_DIR}/quiet_stable_sort.hpp\"")
+      add_compile_options(
+        "SHELL:-Xclang -include -Xclang \"${CMAKE_CURRENT_LIST_DIR}/quiet_stable_sort.hpp\"")
     endif()
   endif()
 endif()

@@ -1,50 +1,13 @@
-# Finds what a folder NEEDS. A game's own target of the usual name wins over the system's package.
+# The core's dependencies, and what a folder NEEDS.
 
-if(NOT TARGET Boost::headers)
-  find_package(Boost 1.81 REQUIRED CONFIG)
+include("${CMAKE_CURRENT_LIST_DIR}/boost.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/find.cmake")
+
+sceneflow_find_boost(problem)
+if(problem)
+  message(FATAL_ERROR "${problem}")
 endif()
 find_package(Threads REQUIRED)
-
-# Sets `target` to the first of the candidates that exists, and looks for the package if none does.
-macro(_sceneflow_from_package package)
-  foreach(search IN ITEMS FALSE TRUE)
-    if(search AND NOT target)
-      find_package(${package} QUIET CONFIG)
-    endif()
-    foreach(candidate IN ITEMS ${ARGN})
-      if(NOT target AND TARGET ${candidate})
-        set(target ${candidate})
-      endif()
-    endforeach()
-  endforeach()
-endmacro()
-
-include("${CMAKE_CURRENT_LIST_DIR}/imgui.cmake")
-
-# Sets `out` to the target behind one name, or to nothing if it is not there.
-function(_sceneflow_find name out)
-  set(target "")
-  if(name STREQUAL "yaml-cpp")
-    _sceneflow_from_package(yaml-cpp yaml-cpp::yaml-cpp yaml-cpp)
-  elseif(name STREQUAL "pugixml")
-    _sceneflow_from_package(pugixml pugixml::pugixml pugixml)
-  elseif(name STREQUAL "CLI11")
-    _sceneflow_from_package(CLI11 CLI11::CLI11)
-  elseif(name STREQUAL "GTest")
-    _sceneflow_from_package(GTest GTest::gmock)
-  elseif(name STREQUAL "rapidcheck")
-    _sceneflow_from_package(rapidcheck rapidcheck)
-  elseif(name STREQUAL "benchmark")
-    _sceneflow_from_package(benchmark benchmark::benchmark)
-  elseif(name STREQUAL "SDL2")
-    _sceneflow_from_package(SDL2 SDL2::SDL2)
-  elseif(name STREQUAL "imgui")
-    sceneflow_find_imgui(target)
-  elseif(TARGET sceneflow_${name})
-    set(target sceneflow_${name})
-  endif()
-  set(${out} "${target}" PARENT_SCOPE)
-endfunction()
 
 # Sets `links` to the targets behind the names. If one is missing, it says so and returns from the
 # calling function.

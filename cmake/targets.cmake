@@ -1,5 +1,5 @@
 # What a folder's CMakeLists.txt calls. Each function takes every .cpp in and below the folder.
-# NEEDS lists packages (see dependencies.cmake), parts (files, testing, inspector, cli) and samples
+# NEEDS lists packages (see find.cmake), parts (files, testing, inspector, cli) and samples
 # (NAME_scene). A folder that needs something missing is skipped with a message.
 
 include(GNUInstallDirs)
