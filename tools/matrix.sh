@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Runs the core's tests on the toolchains that CI has no time for. Start it with `./dev matrix`.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+source tools/packages.sh
+work=$PWD/build/matrix
+
+# check NAME CMAKE_OPTION...: the system's C++ libraries do not fit another toolchain, so GoogleTest
+# is built from source, and the parts and tests that need the others are skipped.
+check() {
+  local folder=$work/$1 package options=(-G Ninja -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=)
+  options+=("${@:2}" -DCMAKE_CXX_STANDARD=20 --no-warn-unused-cli)
+  cmake -S /usr/src/googletest -B "$folder/googletest" "${options[@]}" -Wno-deprecated \
+    -DCMAKE_INSTALL_PREFIX="$folder/prefix" -DCMAKE_INSTALL_LIBDIR=lib >/dev/null
+  cmake --build "$folder/googletest" --target install >/dev/null
+
+  for package in yaml-cpp pugixml CLI11 SDL2 rapidcheck PkgConfig; do
+    options+=("-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON")
+  done
+  cmake -S . -B "$folder/sceneflow" "${options[@]}" -DGTest_DIR="$folder/prefix/lib/cmake/GTest" \
+    -DSCENEFLOW_BUILD_SAMPLES=OFF -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
+  cmake --build "$folder/sceneflow" -- -k 0
+  ctest --test-dir "$folder/sceneflow" --label-regex unit --output-on-failure --no-tests=error
+}
+
+check_libc++() {
+  need libc++-19-dev libc++abi-19-dev
+  check libc++ -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_CXX_FLAGS=-stdlib=libc++
+}
+
+# The newest GCC and Boost of conda-forge. SCENEFLOW_NEWEST may name an environment that has them.
+check_newest() {
+  local prefix=${SCENEFLOW_NEWEST:-$work/newest/environment}
+  if [[ ! -d $prefix ]]; then
+    have micromamba || die "the newest GCC and Boost come from conda-forge: install micromamba"
+    micromamba create -y -p "$prefix" --override-channels -c conda-forge \
+      gxx_linux-64 libboost-headers
+  fi
+  check newest -DCMAKE_CXX_COMPILER="$prefix/bin/x86_64-conda-linux-gnu-g++" \
+    -DCMAKE_C_COMPILER="$prefix/bin/x86_64-conda-linux-gnu-gcc" -DBoost_INCLUDE_DIR="$prefix/include"
+}
+
+check_mingw() {
+  need g++-mingw-w64-x86-64-posix wine wine64
+  # Boost alone: the rest of /usr/include would shadow MinGW's headers.
+  mkdir -p "$work/mingw/include"
+  ln -sfn /usr/include/boost "$work/mingw/include/boost"
+  export WINEPREFIX=$work/mingw/wine WINEDEBUG=-all
+  check mingw -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CROSSCOMPILING_EMULATOR=wine \
+    -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix -DCMAKE_EXE_LINKER_FLAGS=-static \
+    -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix -DBoost_INCLUDE_DIR="$work/mingw/include"
+}
+
+(($# > 0)) || set -- libc++ newest mingw
+for name; do
+  declare -F "check_$name" >/dev/null || die "there is no toolchain '$name': libc++, newest or mingw"
+done
+for name; do
+  say "== $name"
+  "check_$name"
+done
+say "Passed: $*"

@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# Sourced by the scripts that need system packages. It installs them on Debian and Ubuntu, and
+# names them elsewhere.
+
+say() { printf '%s\n' "$*" >&2; }
+die() { say "error: $*"; exit 1; }
+have() { command -v "$1" >/dev/null; }
+has_apt() { have apt-get && have dpkg-query; }
+installed() { dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -x installed >/dev/null; }
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+
+has_boost() {
+  local header=/usr/include/boost/version.hpp
+  [[ -f $header ]] && (($(awk '$2 == "BOOST_VERSION" { print $3 }' "$header") >= 108100))
+}
+
+# The package that holds Boost 1.81 or later. Debian 12's plain libboost-dev is 1.74.
+boost_package() {
+  local version
+  version=$(apt-cache show --no-all-versions libboost-dev 2>/dev/null | awk '/^Version:/ { print $2 }')
+  if dpkg --compare-versions "${version:-0}" ge 1.81; then echo libboost-dev; else echo libboost1.81-dev; fi
+}
+
+confirm() {
+  local answer
+  read -r -p "$1 [y/N] " answer
+  [[ $answer == [yY]* ]] || die "nothing was changed"
+}
+
+# need PACKAGE...: installs those that are missing. `boost` stands for a Boost that is new enough.
+need() {
+  if ! has_apt; then
+    say "This needs the following, by their Debian names: ${*/#boost/libboost-dev (1.81 or later)}"
+    return
+  fi
+  local package missing=()
+  for package; do
+    if [[ $package == boost ]]; then
+      has_boost || missing+=(boost)
+    else
+      installed "$package" || missing+=("$package")
+    fi
+  done
+  if ((${#missing[@]} > 0)); then install_packages "${missing[@]}"; fi
+}
+
+install_packages() {
+  local plan removed terminal=false
+  if [[ -t 0 && -t 2 ]]; then terminal=true; fi
+  say "Missing packages: $*"
+  ((EUID == 0)) || have sudo || die "there is no sudo: install them as root, and try again"
+  if $terminal; then confirm "Install them with apt-get?"; else say "Installing them with apt-get."; fi
+
+  as_root apt-get update -qq >&2 || say "apt-get update failed, so the lists may be out of date."
+  set -- "${@/#boost/$(boost_package)}"
+  plan=$(LC_ALL=C apt-get --simulate --no-install-recommends install "$@") ||
+    die "this system cannot install $*. Debian 12, Ubuntu 24.04 and their successors can"
+  removed=$(awk '$1 == "Remv" { printf " %s", $2 }' <<<"$plan")
+  if [[ -n $removed ]]; then
+    say "That would REMOVE:$removed"
+    $terminal || die "nothing was changed. If you agree, run: apt-get install $*"
+    confirm "Remove them?"
+  fi
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "$@" </dev/null >&2
+}
