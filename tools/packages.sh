@@ -9,9 +9,11 @@ has_apt() { have apt-get && have dpkg-query; }
 installed() { dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -x installed >/dev/null; }
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
 
+boost_version_header() { cat /usr/include/boost/version.hpp 2>/dev/null; }
 has_boost() {
-  local header=/usr/include/boost/version.hpp
-  [[ -f $header ]] && (($(awk '$2 == "BOOST_VERSION" { print $3 }' "$header") >= 108100))
+  local version
+  version=$(boost_version_header | sed -n 's/^#define BOOST_VERSION //p')
+  ((${version:-0} >= 108100))
 }
 
 # The package that holds Boost 1.81 or later. Debian 12's plain libboost-dev is 1.74.
