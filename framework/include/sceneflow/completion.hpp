@@ -1,0 +1,54 @@
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <sceneflow/detail/port.hpp>
+
+namespace sceneflow {
+
+/// A copyable callback for an engine's API. `co_await` on it gives the `T` of its first call, once.
+/// It is safe to call from any thread and at any time, and is inert once its command has ended.
+template <class T = void>
+class Completion {
+ public:
+  template <class... Arguments>
+    requires(std::is_void_v<T> ? sizeof...(Arguments) == 0
+                               : std::is_constructible_v<T, Arguments...>)
+  void operator()(Arguments&&... arguments) const {
+    if constexpr (std::is_void_v<T>) {
+      detail::send_to(port_, {});
+    } else {
+      detail::send_to(port_,
+                      detail::Box(std::in_place_type<T>, std::forward<Arguments>(arguments)...));
+    }
+  }
+
+ private:
+  friend struct detail::Access;
+
+  struct Awaiter : detail::PortAwaiter {
+    using PortAwaiter::PortAwaiter;
+    T await_resume() { return detail::unbox<T>(PortAwaiter::await_resume()); }
+  };
+
+  explicit Completion(detail::SharedPort port) noexcept : port_(std::move(port)) {}
+
+  [[nodiscard]] Awaiter awaiter(detail::Job& job) const noexcept { return {job, port_, nullptr}; }
+
+  detail::SharedPort port_;
+};
+
+/// Tells offloaded work that its command has ended, so that it may give up early.
+class SCENEFLOW_API StopToken {
+ public:
+  [[nodiscard]] bool stop_requested() const noexcept;
+
+ private:
+  friend struct detail::Access;
+  explicit StopToken(detail::SharedPort port) noexcept : port_(std::move(port)) {}
+
+  detail::SharedPort port_;
+};
+
+}  // namespace sceneflow

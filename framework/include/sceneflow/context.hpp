@@ -1,0 +1,229 @@
+#pragma once
+
+#include <new>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <sceneflow/async.hpp>
+#include <sceneflow/cause.hpp>
+#include <sceneflow/completion.hpp>
+#include <sceneflow/detail/branches.hpp>
+#include <sceneflow/detail/context_base.hpp>
+#include <sceneflow/detail/offload.hpp>
+#include <sceneflow/detail/recipes.hpp>
+#include <sceneflow/detail/signals.hpp>
+#include <sceneflow/detail/waits.hpp>
+#include <sceneflow/handle.hpp>
+#include <sceneflow/machine_ref.hpp>
+#include <sceneflow/random.hpp>
+
+namespace sceneflow {
+
+/// Tells `wait` to ignore the machine's time scale.
+inline constexpr detail::Unscaled unscaled{};
+
+namespace detail {
+
+template <class C, class F>
+Async<> poll_until(Job& /*pool*/, [[maybe_unused]] C& controller, F predicate) {
+  while (true) {
+    if constexpr (std::is_invocable_v<F&, C&>) {
+      if (predicate(controller)) co_return;
+    } else {
+      if (predicate()) co_return;
+    }
+    co_await Sleep{Duration::zero(), true};
+  }
+}
+
+template <class E, class F>
+Task on_each_event(Job& /*pool*/, F callback) {
+  while (true) {
+    [[maybe_unused]] const E* event = &co_await NextEvent<E, const E&>{};
+    if constexpr (std::is_invocable_v<F&, const E&>) {
+      callback(*event);
+    } else {
+      callback();
+    }
+  }
+}
+
+template <class F>
+Task on_each_period(Job& /*pool*/, AnyDuration period, F callback) {
+  while (true) {
+    co_await Sleep{period, true};
+    callback();
+  }
+}
+
+}  // namespace detail
+
+/// What a command can do. A helper coroutine or a lambda command takes a `Context<C>&`.
+/// None of it works in a command's constructor or destructor.
+template <class C>
+class Context : public detail::ContextBase {
+ public:
+  [[nodiscard]] C& controller() const {
+    void* controller = detail::Access::impl<const ContextBase>(*this).controller;
+    if (controller == nullptr) detail::refuse_unbound_context();
+    return *static_cast<C*>(controller);
+  }
+
+  /// Inside a `RunFlow`, the inner machine.
+  [[nodiscard]] MachineRef machine() const {
+    return detail::Access::make<MachineRef>(detail::host_of(detail::job_of(*this)));
+  }
+
+  /// The machine's own clock, which follows its time scale and stands still in a pause.
+  [[nodiscard]] Duration now() const { return detail::time_of(detail::job_of(*this)); }
+
+  /// The machine's seeded generator.
+  [[nodiscard]] Random& random() const { return detail::random_of(detail::job_of(*this)); }
+
+  /// Why this command's state was entered.
+  [[nodiscard]] Cause cause() const { return detail::cause_of(detail::job_of(*this)); }
+
+  /// Ends this command once the code that is running returns or suspends. The first call counts.
+  void finish(Outcome outcome) { detail::finish_job(detail::job_of(*this), std::move(outcome)); }
+
+  /// Queues an event, or an event's name, for this machine.
+  template <class E>
+  Delivery send(E&& event) {
+    return detail::send_from(detail::job_of(*this), detail::as_event(std::forward<E>(event)));
+  }
+
+  /// Starts a subcommand and runs it up to its first suspension. It ends when this command does.
+  template <class S, class... Arguments>
+  Handle spawn(Arguments&&... arguments) {
+    return detail::with_recipe<C, S>(
+        [this](const auto& recipe) { return spawn_command(detail::job_of(*this), recipe); },
+        std::forward<Arguments>(arguments)...);
+  }
+
+  /// The same for `[](Context<C>& self) -> Task`, which is kept alive as long as its coroutine.
+  template <int = 0, class F>
+  Handle spawn(F lambda) {
+    return spawn<detail::Lambda<C, F>>(std::move(lambda));
+  }
+
+  /// Zero or less resumes on the next frame. NaN is a fault.
+  detail::Sleep wait(detail::AnyDuration delay) const noexcept { return {delay, true}; }
+  detail::Sleep wait(detail::AnyDuration delay, detail::Unscaled /*tag*/) const noexcept {
+    return {delay, false};
+  }
+  detail::Sleep next_frame() const noexcept { return wait(Duration::zero()); }
+  detail::Sleep until_stopped() const noexcept { return wait(detail::AnyDuration::never); }
+
+  /// Asks `predicate`, which may take the controller, now and then once a frame.
+  template <class F>
+  Async<> until(F predicate) {
+    return detail::poll_until(detail::job_of(*this), controller(), std::move(predicate));
+  }
+
+  /// Gives the next event whose payload is an `E`.
+  template <class E>
+  detail::NextEvent<E> next() const noexcept {
+    static_cast<void>(detail::event_kind<E>);  // complains of a missing event_name
+    return {};
+  }
+
+  /// Gives the next `Event` of that name, or of a name below it.
+  detail::NextNamedEvent next(std::string_view name) const { return detail::NextNamedEvent{name}; }
+
+  /// Gives the arguments of a Signals2 signal's next emission: nothing, the one, or a tuple.
+  template <detail::Signal S>
+  auto next(S& signal) {
+    return detail::next_emission(detail::job_of(*this), signal);
+  }
+
+  /// Gives success once all have succeeded, or else the first fault, which terminates the rest.
+  /// An argument is a handle, any other awaitable, or a range of them.
+  template <class... A>
+  Task all(A&&... awaitables) {
+    detail::Job& job = detail::job_of(*this);
+    return detail::join_all(job, detail::Branches{job, std::forward<A>(awaitables)...});
+  }
+
+  /// Gives the first to end, which terminates the rest. An awaitable's value `v` is `success(v)`.
+  template <class... A>
+  Async<Winner> any(A&&... awaitables) {
+    detail::Job& job = detail::job_of(*this);
+    return detail::join_any(job, detail::Branches{job, std::forward<A>(awaitables)...});
+  }
+
+  /// Gives the awaitable's outcome, or terminates it at the limit with an `Errc::timed_out` fault.
+  template <class A>
+  Task with_timeout(detail::AnyDuration limit, A&& awaitable) {
+    static_assert(
+        !requires { std::begin(awaitable); },
+        "sceneflow: with_timeout takes one awaitable; put a range in all() or any()");
+    detail::Job& job = detail::job_of(*this);
+    return detail::join_within(job, detail::Branches{job, std::forward<A>(awaitable)}, limit);
+  }
+
+  /// Calls `callback`, with or without the event, for each `E` until this command ends.
+  template <class E, class F>
+  void listen(F callback) {
+    detail::Job& job = detail::job_of(*this);
+    detail::spawn_callback(job, detail::on_each_event<E>(job, std::move(callback)));
+  }
+
+  /// The same for a signal, which may be emitted on any thread. Its arguments are copied and
+  /// queued.
+  template <detail::Signal S, class F>
+  void listen(S& signal, F callback) {
+    detail::Job& job = detail::job_of(*this);
+    detail::spawn_callback(job, detail::on_each_emission(job, signal, std::move(callback)));
+  }
+
+  /// Calls `callback` after each period until this command ends. Zero or less is a fault.
+  template <class F>
+  void every(detail::AnyDuration period, F callback) {
+    detail::Job& job = detail::job_of(*this);
+    if (period.value() <= Duration::zero()) {
+      return detail::misuse(job, "every() needs a positive period; on_update runs each frame");
+    }
+    detail::spawn_callback(job, detail::on_each_period(job, period, std::move(callback)));
+  }
+
+  template <class T = void>
+  [[nodiscard]] Completion<T> completion() {
+    return detail::Access::make<Completion<T>>(
+        detail::open_port(detail::job_of(*this), detail::PortKind::completion));
+  }
+
+  /// Runs `work`, which may take a `StopToken`, elsewhere and gives its result here. `executor` is
+  /// an Asio executor or anything else with `execute(function)`.
+  ///
+  /// If this command ends first, its memory is kept until `work` returns. After a lost race the
+  /// command goes on, so there `work` must not refer to its locals.
+  template <class Executor, class F>
+  auto offload(Executor executor, F work) {
+    return detail::run_offload(detail::job_of(*this), std::move(executor), std::move(work));
+  }
+
+  /// Makes a `T` that this command's state owns until it is left.
+  template <class T, class... Arguments>
+  T& provide(Arguments&&... arguments) {
+    const auto construct = [&](void* place) {
+      ::new (place) T(std::forward<Arguments>(arguments)...);
+    };
+    return *static_cast<T*>(
+        detail::provide_resource(detail::job_of(*this), detail::resource_type<T>, construct));
+  }
+
+  /// The newest `T` that this state provides, or else the nearest state above it. Null if none
+  /// does.
+  template <class T>
+  [[nodiscard]] T* find() const {
+    return static_cast<T*>(
+        detail::find_resource(detail::job_of(*this), detail::type_id<std::remove_cv_t<T>>));
+  }
+
+ protected:
+  Context() = default;
+  ~Context() = default;
+};
+
+}  // namespace sceneflow

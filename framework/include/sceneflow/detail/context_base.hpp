@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include <sceneflow/async.hpp>
+#include <sceneflow/cause.hpp>
+#include <sceneflow/detail/command_type.hpp>
+#include <sceneflow/detail/function_ref.hpp>
+#include <sceneflow/duration.hpp>
+#include <sceneflow/handle.hpp>
+#include <sceneflow/random.hpp>
+
+// The untyped calls behind `Context<C>`.
+
+namespace sceneflow::detail {
+
+class Host;
+
+/// A command that is about to be constructed.
+struct Recipe {
+  const CommandType& type;
+  FunctionRef<CommandBase*(void* place)> construct;
+  const char* (*name)(const CommandBase&) = nullptr;  // by default, the type's name
+};
+
+SCENEFLOW_API Handle spawn_command(Job& owner, const Recipe& recipe);
+
+/// Starts a subcommand that observers and traces do not show.
+SCENEFLOW_API void spawn_callback(Job& owner, Task task);
+
+SCENEFLOW_API void finish_job(Job& job, Outcome&& outcome);
+SCENEFLOW_API Host& host_of(Job& job) noexcept;
+SCENEFLOW_API Duration time_of(Job& job) noexcept;
+SCENEFLOW_API Random& random_of(Job& job) noexcept;
+SCENEFLOW_API Cause cause_of(Job& job) noexcept;
+SCENEFLOW_API Delivery send_from(Job& job, const Event& event);
+
+/// What a state owns on behalf of its commands.
+struct ResourceType {
+  TypeId id;
+  std::size_t alignment;
+  void (*destroy)(void*) noexcept;
+};
+
+template <class T>
+inline constexpr ResourceType resource_type{
+    type_id<T>, alignof(T), [](void* object) noexcept { static_cast<T*>(object)->~T(); }};
+
+SCENEFLOW_API void* provide_resource(Job& job, const ResourceType& type,
+                                     FunctionRef<void(void* place)> construct);
+SCENEFLOW_API void* find_resource(Job& job, const TypeId& type) noexcept;
+
+[[noreturn]] SCENEFLOW_API void refuse_unbound_context();
+
+class ContextBase {
+ public:
+  ContextBase(const ContextBase&) = delete;
+  ContextBase& operator=(const ContextBase&) = delete;
+
+ protected:
+  ContextBase() = default;
+  ~ContextBase() = default;
+
+ private:
+  friend struct Access;
+
+  struct Binding {
+    Job* job = nullptr;
+    void* controller = nullptr;
+  };
+  Binding impl_;
+};
+
+inline Job& job_of(const ContextBase& context) {
+  Job* job = Access::impl(context).job;
+  if (job == nullptr) refuse_unbound_context();
+  return *job;
+}
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include <sceneflow/async.hpp>
+#include <sceneflow/completion.hpp>
+
+namespace sceneflow::detail {
+
+/// The copyable function that an executor is given. If its last copy dies uncalled, the job faults.
+class SCENEFLOW_API Errand {
+ public:
+  Errand(SharedPort port, FunctionRef<Box(StopToken)> work);
+  void operator()() const;
+
+  /// Runs it on the loop's own thread instead, if the loop is set to, as it is in tests.
+  [[nodiscard]] bool kept_at_home(Job& job) const;
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+template <class F>
+auto call_offloaded(F& work, [[maybe_unused]] StopToken token) {
+  if constexpr (std::is_invocable_v<F&, StopToken>) {
+    return work(std::move(token));
+  } else {
+    return work();
+  }
+}
+
+template <class F>
+using OffloadResult = decltype(call_offloaded(std::declval<F&>(), std::declval<StopToken>()));
+
+/// `work` stays in this frame, which is kept for as long as another thread may use it.
+template <class Executor, class F>
+Async<OffloadResult<F>> run_offload(Job& job, Executor executor, F work) {
+  using T = OffloadResult<F>;
+  const SharedPort port = open_port(job, PortKind::offload);
+  const auto call = [&work](StopToken token) -> Box {
+    if constexpr (std::is_void_v<T>) {
+      call_offloaded(work, std::move(token));
+      return {};
+    } else {
+      return Box(std::in_place_type<T>, call_offloaded(work, std::move(token)));
+    }
+  };
+  const auto submit = [&] {
+    const Errand errand{port, call};
+    if (!errand.kept_at_home(job)) executor.execute(errand);
+  };
+  const FunctionRef<void()> start{submit};
+  const Box result = co_await Receive{port, &start};
+  co_return unbox<T>(result);
+}
+
+}  // namespace sceneflow::detail

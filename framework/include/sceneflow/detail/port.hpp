@@ -1,0 +1,65 @@
+#pragma once
+
+#include <coroutine>
+#include <memory>
+#include <utility>
+
+#include <sceneflow/detail/box.hpp>
+#include <sceneflow/detail/function_ref.hpp>
+#include <sceneflow/detail/promise.hpp>
+
+namespace sceneflow::detail {
+
+/// Where a value from outside, possibly from another thread, reaches a job.
+class Port;
+using SharedPort = std::shared_ptr<Port>;
+
+/// A signal gives any number of values, the others one. An offload or an operation may touch the
+/// job's memory, which is therefore kept until it has answered.
+enum class PortKind : unsigned char { completion, signal, offload, operation };
+
+SCENEFLOW_API SharedPort open_port(Job& job, PortKind kind);
+
+/// Safe from any thread. It only queues the value.
+SCENEFLOW_API void send_to(const SharedPort& port, Box value);
+
+/// The answer of work that was destroyed without being done. It faults the job.
+SCENEFLOW_API void abandon(const SharedPort& port) noexcept;
+
+/// `cancel(target)` is called on the loop's thread if the job ends before the port has an answer.
+SCENEFLOW_API void on_cancel(Port& port, std::shared_ptr<void> target, void (*cancel)(void*));
+
+class SCENEFLOW_API PortAwaiter : public std::suspend_always {
+ public:
+  /// `start` sets the work off, once the job is known to wait for it.
+  PortAwaiter(Job& job, const SharedPort& port, const FunctionRef<void()>* start) noexcept
+      : job_(job), port_(port), start_(start) {}
+
+  bool await_suspend(std::coroutine_handle<> frame);
+  Box await_resume();
+
+ private:
+  Job& job_;
+  const SharedPort& port_;
+  const FunctionRef<void()>* start_;
+};
+
+/// Awaits the next value of a port.
+class Receive {
+ public:
+  explicit Receive(const SharedPort& port, const FunctionRef<void()>* start = nullptr) noexcept
+      : port_(port), start_(start) {}
+
+  [[nodiscard]] PortAwaiter awaiter(Job& job) const noexcept { return {job, port_, start_}; }
+
+ private:
+  const SharedPort& port_;
+  const FunctionRef<void()>* start_;
+};
+
+template <class T>
+T unbox([[maybe_unused]] const Box& value) {
+  if constexpr (!std::is_void_v<T>) return std::move(*static_cast<T*>(value.address()));
+}
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <coroutine>
+#include <cstddef>
+#include <exception>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include <sceneflow/detail/access.hpp>
+#include <sceneflow/detail/config.hpp>
+#include <sceneflow/outcome.hpp>
+
+namespace sceneflow::detail {
+
+/// A node of the command tree that runs code: a command, a callback or a branch of a race.
+class Job;
+class ContextBase;
+
+/// A coroutine's parameter, looked at for the loop whose pool should hold the frame.
+struct FrameOwner {
+  FrameOwner() noexcept = default;
+
+  template <class T>
+  FrameOwner([[maybe_unused]] T& parameter) noexcept {
+    if constexpr (std::is_same_v<T, Job>) {
+      job = &parameter;
+    } else if constexpr (std::is_convertible_v<T*, const ContextBase*>) {
+      job =
+          Access::impl(static_cast<const std::conditional_t<true, ContextBase, T>&>(parameter)).job;
+    }
+  }
+
+  template <class T>
+    requires(!std::is_reference_v<T>)
+  FrameOwner(T&& /*parameter*/) noexcept {}  // NOLINT(bugprone-forwarding-reference-overload)
+
+  Job* job = nullptr;
+};
+
+/// Without a job the frame comes from the heap.
+SCENEFLOW_API void* allocate_frame(Job* job, std::size_t size);
+SCENEFLOW_API void free_frame(void* frame, std::size_t size) noexcept;
+
+/// Where a helper coroutine leaves its result for the one that awaits it.
+struct SlotBase {
+  std::coroutine_handle<> caller;  // set only once the helper has suspended
+  std::exception_ptr exception;
+};
+
+template <class T>
+struct Slot : SlotBase {
+  std::optional<T> value;
+};
+
+template <>
+struct Slot<void> : SlotBase {};
+
+class SCENEFLOW_API PromiseBase {
+ public:
+  // Not a template, for which GCC would warn of a mismatched delete.
+  static void* operator new(std::size_t size, FrameOwner a = {}, FrameOwner b = {},
+                            FrameOwner c = {}, FrameOwner d = {}, FrameOwner e = {},
+                            FrameOwner f = {}, FrameOwner g = {}, FrameOwner h = {}) {
+    const auto either = [](Job* left, Job* right) { return left != nullptr ? left : right; };
+    return allocate_frame(either(either(either(a.job, b.job), either(c.job, d.job)),
+                                 either(either(e.job, f.job), either(g.job, h.job))),
+                          size);
+  }
+  static void operator delete(void* frame, std::size_t size) noexcept { free_frame(frame, size); }
+
+  [[nodiscard]] std::suspend_always initial_suspend() const noexcept { return {}; }
+
+  [[nodiscard]] std::suspend_always final_suspend() noexcept {
+    if (slot != nullptr || !returned) leave();
+    return {};
+  }
+
+  void unhandled_exception() noexcept;
+
+  template <class A>
+  auto await_transform(A&& awaitable) {
+    if constexpr (requires { Access::awaiter(std::forward<A>(awaitable), *job); }) {
+      return Access::awaiter(std::forward<A>(awaitable), *job);
+    } else {
+      static_assert(sizeof(A) == 0,
+                    "sceneflow: a command cannot await this, since it could not be terminated "
+                    "safely. Use completion<T>() for a callback, or use_command for Asio");
+      return std::suspend_never{};
+    }
+  }
+
+  /// Runs this helper for `caller`, and tells whether the caller has to suspend. Control never
+  /// moves by symmetric transfer, which needs a tail call that not every build makes.
+  bool call(std::coroutine_handle<> self, std::coroutine_handle<> caller);
+
+  Job* job = nullptr;
+  SlotBase* slot = nullptr;  // null in a job's outermost coroutine
+  bool returned = false;
+
+ protected:
+  /// Ends the job now, while the coroutine's locals are still alive.
+  void end_job(Outcome&& outcome) noexcept;
+
+ private:
+  void leave() noexcept;
+};
+
+template <class T>
+class Returning : public PromiseBase {
+ public:
+  template <class U = T>
+    requires std::is_convertible_v<U, T>
+  void return_value(U&& value) {
+    if constexpr (std::is_same_v<T, Outcome>) {
+      if (slot == nullptr) return end_job(Outcome(std::forward<U>(value)));
+    }
+    static_cast<Slot<T>*>(slot)->value.emplace(std::forward<U>(value));
+    returned = true;
+  }
+};
+
+template <>
+class Returning<void> : public PromiseBase {
+ public:
+  void return_void() noexcept { returned = true; }
+};
+
+/// Ends the job with an `Errc::misuse` fault at its next suspension.
+SCENEFLOW_API void misuse(Job& job, const char* reason);
+
+}  // namespace sceneflow::detail

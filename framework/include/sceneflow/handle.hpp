@@ -1,0 +1,131 @@
+#pragma once
+
+#include <coroutine>
+#include <type_traits>
+#include <utility>
+
+#include <sceneflow/async.hpp>
+#include <sceneflow/detail/command_type.hpp>
+#include <sceneflow/outcome.hpp>
+
+namespace sceneflow {
+
+/// A view of a command that stays safe after the command is gone. Dropping it ends nothing.
+///
+/// `co_await handle` gives the command's outcome, or an `Errc::terminated` fault if someone ended
+/// it. That and `on_fault` observe a fault; one that nobody observes becomes the owner's.
+class SCENEFLOW_API Handle {
+ public:
+  /// Stands for a command that never started.
+  Handle() noexcept = default;
+  Handle(const Handle& other) noexcept;
+  Handle(Handle&& other) noexcept : impl_(std::exchange(other.impl_, nullptr)) {}
+  Handle& operator=(Handle other) noexcept {
+    std::swap(impl_, other.impl_);
+    return *this;
+  }
+  ~Handle() {
+    if (impl_ != nullptr) release();
+  }
+
+  [[nodiscard]] RunStatus status() const noexcept;
+
+  /// Ends the command and its subcommands. One that is executing goes on to its next suspension.
+  void terminate() const;
+
+  /// The command, if it is an `S` and has not ended.
+  template <class S>
+  [[nodiscard]] S* get() const noexcept {
+    return static_cast<S*>(command(detail::type_id<S>));
+  }
+
+  /// `callback` takes nothing or the `Outcome`. It fires once, at once if the command has already
+  /// ended that way. Attached inside a command, it ends with that command.
+  template <class F>
+  const Handle& on_success(F callback) const {  // NOLINT(modernize-use-nodiscard)
+    return on(RunStatus::succeeded, std::move(callback));
+  }
+  template <class F>
+  const Handle& on_fault(F callback) const {  // NOLINT(modernize-use-nodiscard)
+    return on(RunStatus::faulted, std::move(callback));
+  }
+
+ private:
+  friend struct detail::Access;
+
+  class Awaiter;
+  struct Ending;
+
+  explicit Handle(detail::Job& job) noexcept;
+
+  void release() noexcept;
+  [[nodiscard]] detail::CommandBase* command(const detail::TypeId& type) const noexcept;
+  [[nodiscard]] Outcome observe() const;
+  [[nodiscard]] Awaiter awaiter(detail::Job& job) const noexcept;
+  bool suspend(detail::Job& job, std::coroutine_handle<> frame) const;
+  void attach(Task watcher) const;
+
+  template <class F>
+  void call_if(RunStatus wanted, F& callback) const {
+    if (status() != wanted) return;
+    const Outcome outcome = observe();
+    if constexpr (std::is_invocable_v<F&, const Outcome&>) {
+      callback(outcome);
+    } else {
+      callback();
+    }
+  }
+
+  template <class F>
+  static Task watch(detail::Job& /*pool*/, Handle handle, RunStatus wanted, F callback);
+
+  template <class F>
+  const Handle& on(RunStatus wanted, F callback) const {  // NOLINT(modernize-use-nodiscard)
+    if (status() == RunStatus::running) {
+      attach(watch(*impl_, *this, wanted, std::move(callback)));
+    } else {
+      call_if(wanted, callback);
+    }
+    return *this;
+  }
+
+  detail::Job* impl_ = nullptr;
+};
+
+class Handle::Awaiter : public std::suspend_always {
+ public:
+  Awaiter(Handle handle, detail::Job& job) noexcept : handle_(std::move(handle)), job_(job) {}
+
+  // NOLINTBEGIN(modernize-use-nodiscard)
+  bool await_suspend(std::coroutine_handle<> frame) const { return handle_.suspend(job_, frame); }
+  Outcome await_resume() const { return handle_.observe(); }
+  // NOLINTEND(modernize-use-nodiscard)
+
+ private:
+  Handle handle_;
+  detail::Job& job_;
+};
+
+inline Handle::Awaiter Handle::awaiter(detail::Job& job) const noexcept { return {*this, job}; }
+
+/// Waits for the end without observing the outcome.
+struct Handle::Ending {
+  struct Quiet : Awaiter {
+    using Awaiter::Awaiter;
+    void await_resume() const noexcept {}
+  };
+
+  explicit Ending(const Handle& watched) noexcept : handle(watched) {}
+  [[nodiscard]] Quiet awaiter(detail::Job& job) const noexcept { return {handle, job}; }
+
+  const Handle& handle;
+};
+
+template <class F>
+Task Handle::watch(detail::Job& /*pool*/, Handle handle, RunStatus wanted, F callback) {
+  co_await Ending{handle};
+  handle.call_if(wanted, callback);
+  co_return success();
+}
+
+}  // namespace sceneflow

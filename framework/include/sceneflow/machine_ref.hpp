@@ -1,0 +1,134 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <sceneflow/detail/recipes.hpp>
+#include <sceneflow/duration.hpp>
+#include <sceneflow/event.hpp>
+#include <sceneflow/handle.hpp>
+#include <sceneflow/mailbox.hpp>
+#include <sceneflow/outcome.hpp>
+
+namespace sceneflow {
+
+struct Observers;  // defined in <sceneflow/observers.hpp>
+class PauseToken;
+
+namespace detail {
+class Chart;
+}
+
+/// An event that a machine would take now.
+struct Choice {
+  std::string event;
+  /// Where it leads: one state for each region that takes it, and all that `to_best` or `to_random`
+  /// may pick. Empty if nothing is entered, as when only a command waits for the event.
+  std::vector<std::string> targets;
+
+  bool operator==(const Choice&) const = default;
+};
+
+/// A machine, whatever its controller. A reference does not keep the machine running, and stays
+/// safe after it is gone: it then acts as a stopped one.
+///
+/// A call made from inside a command, action or observer is queued until the current step is done.
+/// The names that it gives last until the flow is reloaded or the last reference is gone.
+class SCENEFLOW_API MachineRef {
+ public:
+  MachineRef(const MachineRef& other) noexcept;
+  MachineRef(MachineRef&& other) noexcept : impl_(std::exchange(other.impl_, nullptr)) {}
+  MachineRef& operator=(MachineRef other) noexcept {
+    std::swap(impl_, other.impl_);
+    return *this;
+  }
+  ~MachineRef();
+
+  /// Enters the initial state. A machine that has ended starts afresh; a running one goes on.
+  void start() const;
+
+  /// Ends every command and leaves every state, even in a pause.
+  void stop() const;
+
+  /// Goes to that state now, starting if need be. An unknown name is refused.
+  void apply_state(std::string_view name) const;
+
+  /// Takes an event or an event's name, and runs to completion.
+  template <class E>
+  Delivery send(E&& event) const {  // NOLINT(modernize-use-nodiscard)
+    return send_event(detail::as_event(std::forward<E>(event)));
+  }
+
+  [[nodiscard]] Mailbox mailbox() const;
+
+  /// Whether that state is active; a suspended one is not. An unknown name is refused.
+  [[nodiscard]] bool is_in(std::string_view name) const;
+
+  /// The innermost active states, in declaration order. After the end, where it ended.
+  [[nodiscard]] std::vector<std::string_view> active() const;
+
+  /// The innermost state that the last transition came from. Empty before the first.
+  [[nodiscard]] std::string_view previous() const;
+
+  /// Asks the guards. One that needs the event's payload is taken to allow it.
+  [[nodiscard]] std::vector<Choice> choices() const;
+
+  /// `terminated` before the start, too.
+  [[nodiscard]] RunStatus status() const;
+
+  /// Whether it has started and then ended, in any way.
+  [[nodiscard]] bool finished() const;
+
+  /// Null unless it has succeeded or faulted.
+  [[nodiscard]] const Outcome* outcome() const;
+
+  /// The machine's own clock: zero when it is made.
+  [[nodiscard]] Duration now() const;
+
+  /// 0.5 makes the machine's clock run at half speed. A negative or non-finite scale is refused.
+  void set_time_scale(double scale) const;
+  [[nodiscard]] double time_scale() const;
+
+  /// No command code runs until all tokens are gone. Events, signals and I/O results are held.
+  [[nodiscard("sceneflow: the pause ends when this token is destroyed")]] PauseToken pause() const;
+
+  /// A pause that ends by itself, in loop time. A negative or NaN length is refused.
+  void freeze(detail::AnyDuration length) const;
+  [[nodiscard]] bool paused() const;
+
+  /// Include `<sceneflow/observers.hpp>` to use them.
+  [[nodiscard]] Observers& observers() const;
+
+ protected:
+  explicit MachineRef(detail::Host& host) noexcept;
+
+ private:
+  friend struct detail::Access;
+
+  [[nodiscard]] Delivery send_event(const Event& event) const;
+
+  detail::Chart* impl_;
+};
+
+/// Keeps a machine paused. It may outlive the machine.
+class SCENEFLOW_API PauseToken {
+ public:
+  /// Pauses nothing. Assign it to a token to end that token's pause.
+  PauseToken() noexcept = default;
+  PauseToken(PauseToken&& other) noexcept : chart_(std::exchange(other.chart_, nullptr)) {}
+  PauseToken& operator=(PauseToken other) noexcept {
+    std::swap(chart_, other.chart_);
+    return *this;
+  }
+  ~PauseToken();
+
+ private:
+  friend class MachineRef;
+  explicit PauseToken(detail::Chart& chart);
+
+  detail::Chart* chart_ = nullptr;
+};
+
+}  // namespace sceneflow

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <sceneflow/command.hpp>
+#include <sceneflow/flow.hpp>
+#include <sceneflow/loop.hpp>
+#include <sceneflow/machine_options.hpp>
+#include <sceneflow/machine_ref.hpp>
+#include <sceneflow/result.hpp>
+#include <sceneflow/snapshot.hpp>
+
+namespace sceneflow {
+namespace detail {
+
+/// The part of `StateMachine<C>` that does not depend on the controller.
+class SCENEFLOW_API MachineBase : public MachineRef {
+ public:
+  MachineBase(MachineBase&& other) noexcept = default;
+  MachineBase& operator=(MachineBase&& other) noexcept;
+
+  /// Runs every `on_stop` and exit action before it returns, even from inside one of them.
+  /// Observers are disconnected first.
+  ~MachineBase();
+
+  /// Fails unless the machine has a flow, is running, and is between steps.
+  [[nodiscard]] Result<Snapshot> snapshot() const;
+
+  /// Leaves the present states and takes up the snapshot's, without their entry actions. Unfinished
+  /// commands start again from their beginning. If it fails, nothing has changed.
+  Result<void> restore(const Snapshot& snapshot);
+
+ protected:
+  MachineBase(Loop& loop, const AnyFlow* flow, void* controller, const MachineOptions& options);
+
+  [[nodiscard]] bool has_flow() const;
+  void apply_command(const CommandType& type, const Recipe* recipe);
+  Handle execute_command(const Recipe& recipe);
+  Result<void> reload_flow(const AnyFlow& flow);
+};
+
+}  // namespace detail
+
+/// Runs a flow on a loop. The controller must outlive the machine, and also any Asio operation or
+/// offload that is still in flight then; `async_wait` tells when there is none.
+template <class C>
+class StateMachine : public detail::MachineBase {
+ public:
+  StateMachine(Loop& loop, const Flow<C>& flow, C& controller, const MachineOptions& options = {})
+      : MachineBase(loop, &flow, &controller, options) {}
+
+  /// Without a flow: any command can be applied as the state, which is then named after it.
+  StateMachine(Loop& loop, C& controller, const MachineOptions& options = {})
+      : MachineBase(loop, nullptr, &controller, options) {}
+
+  template <class Other>
+    requires(!std::is_same_v<Other, C>)
+  StateMachine(Loop& loop, const Flow<Other>& /*flow*/, C& controller,
+               const MachineOptions& options = {})
+      : StateMachine(loop, controller, options) {
+    static_assert(std::is_same_v<Other, C>,
+                  "sceneflow: this flow is for another controller type than this machine");
+  }
+
+  using MachineRef::apply_state;
+
+  /// Goes to the state that runs `S`, starting if need be; with a flow, exactly one must. Arguments
+  /// replace the flow's own for this visit, and `S` is constructed from them during this call.
+  template <class S, class... Arguments>
+  void apply_state(Arguments&&... arguments) {
+    if constexpr (sizeof...(Arguments) == 0 && std::is_convertible_v<S*, Command<C>*> &&
+                  !std::is_default_constructible_v<S>) {
+      apply_command(detail::command_type<S>, nullptr);
+    } else {
+      const auto apply = [this](const detail::Recipe& recipe) {
+        apply_command(recipe.type, sizeof...(Arguments) > 0 || !has_flow() ? &recipe : nullptr);
+        return Handle{};
+      };
+      detail::with_recipe<C, S>(apply, std::forward<Arguments>(arguments)...);
+    }
+  }
+
+  /// Starts a subcommand of the first innermost active state, starting the machine if it never has.
+  template <class S, class... Arguments>
+  Handle execute(Arguments&&... arguments) {
+    return detail::with_recipe<C, S>(
+        [this](const detail::Recipe& recipe) { return execute_command(recipe); },
+        std::forward<Arguments>(arguments)...);
+  }
+
+  template <int = 0, class F>
+  Handle execute(F lambda) {
+    return execute<detail::Lambda<C, F>>(std::move(lambda));
+  }
+
+  /// Swaps the flow between steps. An active state whose name, parent, commands and arguments are
+  /// unchanged runs on untouched, and a changed one is entered again. Where one is gone, its parent
+  /// enters its initial state. It fails for a machine without a flow.
+  Result<void> reload(const Flow<C>& flow) { return reload_flow(flow); }
+};
+
+}  // namespace sceneflow
