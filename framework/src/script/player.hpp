@@ -1,0 +1,72 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <sceneflow/event.hpp>
+#include <sceneflow/loop.hpp>
+#include <sceneflow/machine_ref.hpp>
+#include <sceneflow/result.hpp>
+
+#include "script/step.hpp"
+
+namespace sceneflow::detail {
+
+/// Applies steps to a machine that has been started, and to its stepped loop.
+class SCENEFLOW_API ScriptPlayer {
+ public:
+  /// What the steps that name a file do, since the core reads none. One without a hook fails.
+  struct Hooks {
+    using Hook = std::function<Result<void>(const std::string& file)>;
+    Hook save{};
+    Hook restore{};
+    Hook reload{};
+  };
+
+  /// The loop must outlive the player. Pauses that are left end with it.
+  ScriptPlayer(Loop& loop, MachineRef machine, Hooks hooks);
+  ScriptPlayer(Loop& loop, MachineRef machine);
+
+  /// Lets `send` make an event of a type that the flow does not name.
+  void add_event_kind(const EventKind& kind) { kinds_.push_back(&kind); }
+
+  /// A step that cannot be taken, or an `expect` that does not hold, gives a problem at the step's
+  /// place. Once the machine has ended, only `restore` changes it.
+  Result<void> apply(const Step& step);
+
+  /// Applies the steps up to the first that fails.
+  Result<void> play(std::span<const Step> steps);
+
+  /// Whether a `pause` has had no `resume` yet. Pauses nest.
+  [[nodiscard]] bool is_pausing() const noexcept { return !pauses_.empty(); }
+
+  /// What `succeed` or `fail` can end now.
+  struct Target {
+    /// As a step names it: a state for its own command, and else the command. The second running
+    /// command of one name is `Name#2`.
+    std::string name;
+    /// The state of the machine's own flow that a fault of it belongs to.
+    std::string_view state;
+  };
+
+  /// Each running command once, outermost first. Those of suspended states are left out.
+  [[nodiscard]] std::vector<Target> targets() const;
+
+ private:
+  // Each gives what is wrong, or nothing.
+  std::string send(const Step& step);
+  std::string end_command(const Step& step);
+  std::string set(const Step& step);
+  std::string resume();
+  [[nodiscard]] std::string expect(const Step& step) const;
+
+  Loop& loop_;
+  MachineRef machine_;
+  Hooks hooks_;
+  std::vector<const EventKind*> kinds_;
+  std::vector<PauseToken> pauses_;
+};
+
+}  // namespace sceneflow::detail
