@@ -1,0 +1,139 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <sceneflow/testing/harness.hpp>
+#include <sceneflow/testing/report.hpp>
+
+namespace sceneflow {
+namespace detail {
+
+/// What to explore, without the controller's type.
+struct ExplorerSettings {
+  struct Invariant {
+    std::string name;
+    std::function<bool(void* controller, const MachineRef& machine)> holds;
+  };
+
+  explicit ExplorerSettings(const AnyFlow& explored) : flow(explored) {}
+
+  AnyFlow flow;
+  std::function<std::shared_ptr<void>()> make_controller;
+  std::vector<Invariant> invariants;
+  std::vector<Event> events;
+  std::vector<std::pair<std::string, CommandSpec>> stubs;  // by state
+  MachineOptions machine;
+  std::uint64_t seed = 0;
+  std::size_t runs = 200;
+  std::size_t steps = 40;
+  bool fail_anything = false;
+  bool vary_guards = false;
+};
+
+testing::Report run_explorer(const ExplorerSettings& settings);
+
+}  // namespace detail
+
+namespace testing {
+
+/// Runs a flow's real commands under seeded schedules of events, waits, pauses, faults and stops.
+/// `explore` makes one.
+template <class C>
+class Explorer {
+ public:
+  /// `holds` takes the controller, or also a `const MachineRef&`. It is asked after the start and
+  /// after each step, also once the machine has ended.
+  template <class F>
+  Explorer& invariant(std::string name, F holds) {
+    const auto ask = [holds](void* controller, [[maybe_unused]] const MachineRef& machine) -> bool {
+      if constexpr (std::is_invocable_v<const F&, C&>) {
+        return holds(*static_cast<C*>(controller));
+      } else {
+        return holds(*static_cast<C*>(controller), machine);
+      }
+    };
+    settings_.invariants.push_back({std::move(name), ask});
+    return *this;
+  }
+
+  /// More events or names to send. The explorer finds those that the table names or a command waits
+  /// for, but it cannot make up a payload.
+  template <class... E>
+  Explorer& events(E&&... events) {
+    (settings_.events.push_back(detail::as_event(std::forward<E>(events))), ...);
+    return *this;
+  }
+
+  /// As `Harness::stub`, for a command that would touch the real world.
+  Explorer& stub(std::string state, Outcome outcome, detail::AnyDuration delay = Duration::zero()) {
+    settings_.stubs.emplace_back(std::move(state), detail::stub_command(std::move(outcome), delay));
+    return *this;
+  }
+
+  /// Injects faults into all commands, not only into those with a fault route above them.
+  Explorer& fail_anything() {
+    settings_.fail_anything = true;
+    return *this;
+  }
+
+  /// Also fixes each `named` guard to true and to false, and each named score, as `set` does. It
+  /// reaches what only the rest of the game could bring about, and also what nothing could.
+  Explorer& vary_guards() {
+    settings_.vary_guards = true;
+    return *this;
+  }
+
+  /// Picks the schedules. The machine's own seed is in `options`.
+  Explorer& seed(std::uint64_t value) {
+    settings_.seed = value;
+    return *this;
+  }
+
+  /// How many schedules to try (200), and how many steps each takes (40). Zero is refused.
+  Explorer& runs(std::size_t count) {
+    settings_.runs = count;
+    return *this;
+  }
+  Explorer& steps(std::size_t count) {
+    settings_.steps = count;
+    return *this;
+  }
+
+  /// For every run's machine. Give the same to the harness that replays a finding.
+  Explorer& options(const MachineOptions& value) {
+    settings_.machine = value;
+    return *this;
+  }
+
+  [[nodiscard]] Report run() const { return detail::run_explorer(settings_); }
+
+ private:
+  friend struct detail::Access;
+
+  explicit Explorer(detail::ExplorerSettings settings) : settings_(std::move(settings)) {}
+
+  detail::ExplorerSettings settings_;
+};
+
+/// `make_controller` gives each run a fresh controller, by value. It need not be movable.
+template <class C, class F>
+[[nodiscard]] Explorer<C> explore(const Flow<C>& flow, F make_controller) {
+  static_assert(std::is_same_v<std::invoke_result_t<const F&>, C>,
+                "sceneflow: explore needs a function that returns the flow's controller by value, "
+                "such as [] { return Game{}; }");
+  detail::ExplorerSettings settings{flow};
+  settings.make_controller = [make_controller] {
+    return std::shared_ptr<void>{new C(make_controller())};
+  };
+  return detail::Access::make<Explorer<C>>(std::move(settings));
+}
+
+}  // namespace testing
+}  // namespace sceneflow

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <iosfwd>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <sceneflow/detail/make_command.hpp>
+#include <sceneflow/state_machine.hpp>
+#include <sceneflow/testing/coverage.hpp>
+
+namespace sceneflow {
+namespace detail {
+
+class Rig;
+
+/// A command that ends with `outcome` after `delay`: at once for zero, and not at all for `never`.
+CommandSpec stub_command(Outcome outcome, AnyDuration delay);
+
+}  // namespace detail
+
+namespace testing {
+
+/// A harness, whatever its controller. This is what the matchers take.
+class AnyHarness {
+ public:
+  AnyHarness(const AnyHarness&) = delete;
+  AnyHarness& operator=(const AnyHarness&) = delete;
+
+  /// From its next entry on, the state ends with `outcome` after `delay`, in place of running its
+  /// command. An unknown state is refused.
+  void stub(std::string_view state, Outcome outcome, detail::AnyDuration delay = Duration::zero());
+
+  /// The same with a command that waits for `succeed` or `fail`.
+  void stub(std::string_view state);
+
+  void start();
+
+  /// Starts in that state, and never enters the initial one.
+  void start_at(std::string_view state);
+
+  template <class E>
+  Delivery send(E&& event) {
+    return base_machine().send(std::forward<E>(event));
+  }
+
+  /// In 60 Hz frames, skipping those that nothing waits for. Offloaded work runs on this thread,
+  /// before time moves on, so `advance(0s)` finishes it.
+  void advance(detail::AnyDuration total);
+
+  /// End a state's command from outside. `fail` also takes the name of any running command. A name
+  /// that is not running is refused.
+  void succeed(std::string_view state);
+  void fail(std::string_view name, std::string_view reason = {});
+
+  /// Plays a script, starting the machine if it never has. It stops at the first step that fails,
+  /// and the problem names that step and its line.
+  ///
+  /// `events` are samples of the types that the flow does not name or that have no text form, as
+  /// they were given to the explorer.
+  Result<void> replay(std::string_view script, const std::vector<Event>& events = {});
+
+  [[nodiscard]] Loop& loop() noexcept { return loop_; }
+
+  /// The states entered so far, in order, each parent before its children.
+  [[nodiscard]] std::vector<std::string> visited() const;
+
+  /// The lines of a `Tracer`, from the beginning.
+  [[nodiscard]] const std::vector<std::string>& trace() const noexcept;
+
+  [[nodiscard]] const Coverage& coverage() const noexcept;
+
+  /// The trace, and the tree of active states and running commands.
+  friend std::ostream& operator<<(std::ostream& out, const AnyHarness& harness);
+
+ protected:
+  AnyHarness();
+  ~AnyHarness();
+
+  void watch(detail::MachineBase& machine, const AnyFlow& flow);
+  void stub_with(std::string_view state, detail::CommandSpec command);
+
+ private:
+  friend struct detail::Access;
+
+  [[nodiscard]] const MachineRef& base_machine() const noexcept;
+
+  struct Parts;
+  Loop loop_;
+  std::unique_ptr<Parts> impl_;
+};
+
+/// A stepped loop, a machine on it, and a trace of all that the machine does. The controller must
+/// outlive it.
+template <class C>
+class Harness : public AnyHarness {
+ public:
+  Harness(const Flow<C>& flow, C& controller, const MachineOptions& options = {})
+      : machine_(loop(), flow, controller, options) {
+    watch(machine_, flow);
+  }
+
+  using AnyHarness::stub;
+
+  /// The state runs an `S` in place of its own command.
+  template <class S, class... Arguments>
+  void stub(std::string_view state, Arguments&&... arguments) {
+    stub_with(state, detail::make_command<C, S>(std::forward<Arguments>(arguments)...));
+  }
+
+  [[nodiscard]] StateMachine<C>& machine() noexcept { return machine_; }
+  [[nodiscard]] const StateMachine<C>& machine() const noexcept { return machine_; }
+
+ private:
+  StateMachine<C> machine_;
+};
+
+}  // namespace testing
+}  // namespace sceneflow

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <iosfwd>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <sceneflow/detail/access.hpp>
+#include <sceneflow/testing/coverage.hpp>
+
+namespace sceneflow::testing {
+
+/// A bug that the explorer found.
+struct Finding {
+  enum class Kind : unsigned char {
+    invariant,  ///< An invariant did not hold after a step.
+    fault,      ///< A fault found no route and ended the machine.
+    livelock,   ///< Transitions or events set each other off until a limit ended the machine.
+    stuck,      ///< The flow has an end, and from here nothing was found to lead to it.
+  };
+
+  Kind kind;
+  std::string message;
+  std::string script;  ///< Leads there from the start. `Harness::replay` plays it.
+};
+
+/// What an exploration found. The same flow, settings and seed give the same report everywhere.
+class Report {
+ public:
+  /// Whether nothing was found. What is uncovered is no failure.
+  [[nodiscard]] bool ok() const noexcept { return findings_.empty(); }
+
+  /// Each bug once, the shortest script first.
+  [[nodiscard]] const std::vector<Finding>& findings() const noexcept { return findings_; }
+
+  [[nodiscard]] const Coverage& coverage() const noexcept { return coverage_; }
+
+  /// The findings with their scripts, and what is uncovered.
+  friend std::ostream& operator<<(std::ostream& out, const Report& report);
+
+ private:
+  friend struct detail::Access;
+
+  Report(std::vector<Finding> findings, Coverage coverage)
+      : findings_(std::move(findings)), coverage_(std::move(coverage)) {}
+
+  std::vector<Finding> findings_;
+  Coverage coverage_;
+};
+
+}  // namespace sceneflow::testing
