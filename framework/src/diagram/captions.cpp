@@ -50,7 +50,7 @@ std::string listed(std::string_view prefix, const Items& items, std::string_view
   return text;
 }
 
-std::string trigger_words(const Transition& transition) {
+std::string trigger_phrase(const Transition& transition) {
   switch (transition.trigger) {
     case Trigger::event:
       return listed("", transition.events);
@@ -70,29 +70,29 @@ std::string trigger_words(const Transition& transition) {
   return "at once";
 }
 
-std::string move_words(const Transition& transition, const Target* target) {
+std::string move_phrase(const Transition& transition, const Target* target) {
   switch (transition.move) {
     case Move::push:
-      return ": push";
+      return "(push)";
     case Move::pop:
-      return ": pop";
+      return "(pop)";
     case Move::replace:
-      return ": replace";
+      return "(replace)";
     case Move::back:
-      return ": back";
+      return "(back)";
     case Move::best:
-      return ": best " + name_or(target->score, "score");
+      return "(best " + name_or(target->score, "score") + ')';
     case Move::random:
-      return ": weight " + Args{target->weight}.as<std::string>();
+      return "(weight " + Args{target->weight}.as<std::string>() + ')';
     default:
-      return transition.move == Move::stay && transition.actions.empty() ? ": stay" : "";
+      return transition.move == Move::stay && transition.actions.empty() ? "(stay)" : "";
   }
 }
 
 }  // namespace
 
 std::vector<std::string> captions_of(const State& state) {
-  std::vector<std::string> lines{state.command ? words_for(*state.command) : "",
+  std::vector<std::string> lines{state.command ? "run " + words_for(*state.command) : "",
                                  listed("with ", state.with),
                                  listed("enter / ", state.on_enter),
                                  listed("exit / ", state.on_exit),
@@ -103,14 +103,14 @@ std::vector<std::string> captions_of(const State& state) {
   return lines;
 }
 
-std::string caption_of(const Transition& transition, const Target* target) {
-  std::string text = trigger_words(transition);
-  if (transition.trigger != Trigger::when && !transition.guards.empty()) {
-    text += listed(" [", transition.guards, " and ") + ']';
-  }
-  text += listed(" / ", transition.actions);
-  if (transition.via) text += " via " + words_for(*transition.via);
-  return text + move_words(transition, target);
+std::vector<std::string> phrases_of(const Transition& transition, const Target* target) {
+  const bool is_guarded = transition.trigger != Trigger::when && !transition.guards.empty();
+  std::vector<std::string> phrases{
+      trigger_phrase(transition), is_guarded ? listed("[", transition.guards, " and ") + ']' : "",
+      listed("/ ", transition.actions), transition.via ? "via " + words_for(*transition.via) : "",
+      move_phrase(transition, target)};
+  std::erase(phrases, "");
+  return phrases;
 }
 
 }  // namespace sceneflow::detail

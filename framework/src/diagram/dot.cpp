@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <sceneflow/diagram.hpp>
 
 #include "diagram/picture.hpp"
@@ -140,7 +142,9 @@ class DotWriter {
       if (is_head && picture_.figures[end.state].has_start) {
         end.part = End::Part::start;
       } else {
-        end.state = is_head ? children.front() : children.back();
+        const auto is_state = [&](StateId id) { return !picture_.table[id].state->is_history(); };
+        end.state = is_head ? *std::find_if(children.begin(), children.end(), is_state)
+                            : *std::find_if(children.rbegin(), children.rend(), is_state);
       }
     }
     return end.id();
@@ -152,7 +156,9 @@ class DotWriter {
     std::string looks = dot_colour("color", arrow.stroke.colour);
     if (!arrow.label.empty()) {
       looks += dot_colour("fontcolor", arrow.stroke.colour);
-      looks += " label=< " + dot_text(arrow.label) + " >";
+      looks += " label=<";
+      for (const std::string& text : arrow.label) looks += ' ' + dot_text(text) + " <br/>";
+      looks += '>';
     }
     if (arrow.stroke.dashed) looks += " style=dashed";
     if (arrow.stroke.bold) looks += " penwidth=2.2";

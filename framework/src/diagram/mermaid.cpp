@@ -1,3 +1,5 @@
+#include <map>
+
 #include <sceneflow/diagram.hpp>
 
 #include "diagram/picture.hpp"
@@ -24,10 +26,15 @@ std::string mermaid_text(std::string_view text) {
                        is_word_byte(text[i - 1]) && is_word_byte(text[i + 1]);
     // Its lexer takes "direction LR" as a statement even inside quotes.
     const bool is_space = c == ' ' && !escaped.ends_with("direction");
-    if (is_word_byte(c) || joins || is_space || c == ',' || c == '/' || c == '[' || c == ']') {
+    const bool opens_link = c == '(' && escaped.ends_with(']');
+    const bool is_harmless = std::string_view{",/[]()"}.find(c) != std::string_view::npos;
+    if (is_word_byte(c) || joins || is_space || (is_harmless && !opens_link)) {
       escaped += c;
     } else {
       escaped += '#' + std::to_string(int{c}) + ';';
+      // Even by their codes, these begin a formula or an icon. An invisible joiner parts them.
+      if (text.substr(i).starts_with("$$") || text.substr(i).starts_with(":fa-"))
+        escaped += "#8288;";
     }
   }
   return escaped;
@@ -35,19 +42,42 @@ std::string mermaid_text(std::string_view text) {
 
 std::string mermaid_label(std::string heading, const std::vector<std::string>& lines,
                           std::string_view separator = "<br>") {
-  for (const std::string& line : lines) (heading += separator) += mermaid_text(line);
+  for (const std::string& line : lines) {
+    (heading += heading.empty() ? "" : separator) += mermaid_text(line);
+  }
   return '"' + heading + '"';
+}
+
+/// Mermaid draws only one loop on a node, so all of a state's loops become one.
+std::vector<Picture::Arrow> with_loops_joined(const std::vector<Picture::Arrow>& arrows) {
+  std::vector<Picture::Arrow> joined;
+  std::map<StateId, std::size_t> loops;
+  for (const Picture::Arrow& arrow : arrows) {
+    const bool is_loop = arrow.from.id() == arrow.to.id();
+    if (!is_loop || loops.emplace(arrow.from.state, joined.size()).second) {
+      joined.push_back(arrow);
+      continue;
+    }
+    Picture::Arrow& loop = joined[loops[arrow.from.state]];
+    loop.label.insert(loop.label.end(), arrow.label.begin(), arrow.label.end());
+    if (loop.stroke.colour != arrow.stroke.colour) loop.stroke = {palette::faint_ink};
+  }
+  return joined;
 }
 
 class MermaidWriter {
  public:
-  explicit MermaidWriter(const Picture& picture) : picture_(picture) {}
+  explicit MermaidWriter(const Picture& picture)
+      : picture_(picture), arrows_(with_loops_joined(picture.arrows)) {}
 
   std::string write() && {
     line(0, "flowchart TB");
+    // On curves, Mermaid moves the labels, and then they overlap.
+    line(1, R"(%%{init: {"flowchart": {"curve": "linear"}}}%%)");
     write_inside(root_state, 1);
-    for (const Picture::Arrow& arrow : picture_.arrows) write_arrow(arrow);
+    for (const Picture::Arrow& arrow : arrows_) write_arrow(arrow);
     write_strokes();
+    write_frame_classes();
     write_class("state", palette::state_fill, palette::state_border);
     write_class("final", palette::state_fill, palette::state_border, ",stroke-width:4px");
     write_class("frame", palette::frame_fill, palette::frame_border);
@@ -92,8 +122,15 @@ class MermaidWriter {
     line(depth + 1, "direction TB");
     write_inside(id, depth + 1);
     line(depth, "end");
-    const char* looks = picture_.is_region(id) ? " dashed" : " frame";
-    line(depth, "class " + End{id}.id() + (figure.uncovered ? " uncovered" : looks));
+  }
+
+  /// An arrow that ends at a subgraph clears its class, so this comes after the arrows.
+  void write_frame_classes() {
+    for (StateId id = 1; id < picture_.figures.size(); ++id) {
+      if (!picture_.is_frame(id)) continue;
+      const char* looks = picture_.is_region(id) ? " dashed" : " frame";
+      line(1, "class " + End{id}.id() + (picture_.figures[id].uncovered ? " uncovered" : looks));
+    }
   }
 
   void write_leaf(StateId id, std::size_t depth) {
@@ -112,7 +149,7 @@ class MermaidWriter {
   void write_arrow(const Picture::Arrow& arrow) {
     const char* solid = arrow.stroke.bold ? " ==>" : " -->";
     line(1, arrow.from.id() + (arrow.stroke.dashed ? " -.->" : solid) +
-                (arrow.label.empty() ? "" : "|\"" + mermaid_text(arrow.label) + "\"|") + ' ' +
+                (arrow.label.empty() ? "" : '|' + mermaid_label({}, arrow.label) + '|') + ' ' +
                 arrow.to.id());
   }
 
@@ -120,8 +157,8 @@ class MermaidWriter {
     for (const std::string_view colour : {palette::success, palette::fault, palette::event,
                                           palette::automatic, palette::uncovered}) {
       std::string numbers;
-      for (std::size_t i = 0; i < picture_.arrows.size(); ++i) {
-        if (picture_.arrows[i].stroke.colour != colour) continue;
+      for (std::size_t i = 0; i < arrows_.size(); ++i) {
+        if (arrows_[i].stroke.colour != colour) continue;
         numbers += (numbers.empty() ? "" : ",") + std::to_string(i);
       }
       if (!numbers.empty()) line(1, "linkStyle " + numbers + " stroke:" + std::string{colour});
@@ -135,6 +172,7 @@ class MermaidWriter {
   }
 
   const Picture& picture_;
+  std::vector<Picture::Arrow> arrows_;
   std::string text_;
 };
 

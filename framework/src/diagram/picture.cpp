@@ -10,6 +10,20 @@ namespace {
 
 using Part = Picture::End::Part;
 
+constexpr std::size_t widest_label = 16;  // wider ones push the states apart
+
+std::vector<std::string> wrapped(const std::vector<std::string>& phrases, std::size_t width) {
+  std::vector<std::string> lines;
+  for (const std::string& phrase : phrases) {
+    if (lines.empty() || width_of(lines.back()) + 1 + width_of(phrase) > width) {
+      lines.push_back(printable(phrase));
+    } else {
+      lines.back() += ' ' + printable(phrase);
+    }
+  }
+  return lines;
+}
+
 Picture::Stroke stroke_of(const Transition& transition) {
   const bool stacks = transition.move == Move::push || transition.move == Move::replace;
   switch (transition.trigger) {
@@ -58,16 +72,19 @@ void add_state(Picture& picture, const Row& row) {
 }
 
 void add_transition(Picture& picture, const Transition& transition, bool uncovered) {
-  const auto caption = [&](const Target* target) {
-    return printable(caption_of(transition, target)) + (uncovered ? " (not covered)" : "");
+  const auto caption = [&](const Target* target, std::size_t width) {
+    std::vector<std::string> phrases = phrases_of(transition, target);
+    if (uncovered) phrases.emplace_back("(not covered)");
+    return wrapped(phrases, width);
   };
   if (transition.targets.empty()) {
-    picture.figures[transition.source].lines.push_back(caption(nullptr));
+    picture.figures[transition.source].lines.push_back(caption(nullptr, std::string::npos).front());
   }
   Picture::Stroke stroke = stroke_of(transition);
   if (uncovered) stroke.colour = palette::uncovered;
   for (const Target& target : transition.targets) {
-    add_arrow(picture, {{transition.source}, {target.state.id}, caption(&target), stroke});
+    add_arrow(picture,
+              {{transition.source}, {target.state.id}, caption(&target, widest_label), stroke});
   }
 }
 

@@ -41,7 +41,7 @@ struct Picture {
   struct Arrow {
     End from;
     End to;
-    std::string label;
+    std::vector<std::string> label;  // its lines
     Stroke stroke;
   };
 
