@@ -9,6 +9,7 @@
 #include <sceneflow/detail/load.hpp>
 #include <sceneflow/diagram.hpp>
 #include <sceneflow/flow.hpp>
+#include <sceneflow/flow_watcher.hpp>
 #include <sceneflow/registry.hpp>
 #include <sceneflow/result.hpp>
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -19,11 +20,7 @@ namespace sceneflow {
 template <class C>
 class Registry {
  public:
-  Registry() {
-    impl_.run_flow = [](std::shared_ptr<const detail::Definition> flow) {
-      return detail::make_command<C, RunFlow<C>>(detail::Access::make<Flow<C>>(std::move(flow)));
-    };
-  }
+  Registry() { impl_.run_flow = &run_flow; }
 
   /// A command class. If its constructor takes `const Args&`, that gets the file's `args`.
   template <class S>
@@ -40,18 +37,10 @@ class Registry {
   /// A lambda command: `(Context<C>&) -> Task`, or `(Context<C>&, const Args&) -> Task`.
   template <class F>
   Registry& command(std::string_view name, F lambda) {
-    constexpr bool takes_args = std::is_invocable_v<const F&, Context<C>&, const Args&>;
     auto make = [shared = std::make_shared<const F>(std::move(lambda))](const Args& args) {
-      return detail::make_lambda_command<C>([shared, args](Context<C>& self) {
-        if constexpr (takes_args) {
-          return (*shared)(self, args);
-        } else {
-          static_cast<void>(args);
-          return (*shared)(self);
-        }
-      });
+      return detail::make_lambda_command<C>(detail::BoundLambda<Context<C>, F>{shared, args});
     };
-    return add(name, {std::move(make), takes_args});
+    return add(name, {std::move(make), detail::BoundLambda<Context<C>, F>::takes_args});
   }
 
   /// A guard, action or score takes `(C&)`, and perhaps an event type, `Event`, `Outcome` or
@@ -79,6 +68,18 @@ class Registry {
 
  private:
   friend struct detail::Access;
+
+  /// A reload leaves an included flow running as long as its files are unchanged.
+  static detail::CommandSpec run_flow(std::shared_ptr<const detail::Definition> flow) {
+    detail::CommandSpec spec =
+        detail::make_command<C, RunFlow<C>>(detail::Access::make<Flow<C>>(std::move(flow)));
+    spec.equal = [](const detail::Box& left, const detail::Box& right) {
+      using Stored = std::tuple<Flow<C>>;
+      return detail::is_from_same_text(std::get<0>(*left.get<Stored>()),
+                                       std::get<0>(*right.get<Stored>()));
+    };
+    return spec;
+  }
 
   Registry& add(std::string_view name, detail::CommandMaker maker) {
     detail::bind_name(impl_.commands, "command", name, std::move(maker));

@@ -60,15 +60,6 @@ void Findings::warn(const Place& place, std::string message) {
   found_.push_back(problem_at(place, Problem::Severity::warning, std::move(message)));
 }
 
-void Findings::add(const Result<void>& other) {
-  for (const Problem& problem : other.problems()) {
-    if (errors_++ < most_kept) found_.push_back(problem);
-  }
-  for (const Problem& warning : other.warnings()) {
-    if (warnings_++ < most_kept) found_.push_back(warning);
-  }
-}
-
 Result<void> Findings::result() const {
   std::vector<Problem> sorted = found_;
   const auto key = [](const Problem& problem) {

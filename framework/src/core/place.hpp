@@ -51,10 +51,8 @@ class SCENEFLOW_API Findings {
   void error(const Place& place, std::string message);
   void warn(const Place& place, std::string message);
 
-  /// Takes over what another run found, such as that of an included file.
-  void add(const Result<void>& other);
-
   [[nodiscard]] bool has_errors() const noexcept { return errors_ > 0; }
+  [[nodiscard]] std::size_t error_count() const noexcept { return errors_; }
 
   /// Whether further errors are only counted, so that their wording is not worth any work.
   [[nodiscard]] bool is_full() const noexcept { return errors_ >= most_kept; }

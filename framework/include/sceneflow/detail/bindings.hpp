@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include <sceneflow/args.hpp>
@@ -17,6 +19,27 @@ namespace sceneflow::detail {
 struct CommandMaker {
   std::function<CommandSpec(const Args&)> make;
   bool takes_args = false;
+};
+
+/// A registered lambda with a file's args. It can be compared, so a reload can leave it running.
+template <class Self, class F>
+struct BoundLambda {
+  static constexpr bool takes_args = std::is_invocable_v<const F&, Self&, const Args&>;
+
+  std::shared_ptr<const F> lambda;
+  Args args;
+
+  auto operator()(Self& self) const {
+    if constexpr (takes_args) {
+      return (*lambda)(self, args);
+    } else {
+      return (*lambda)(self);
+    }
+  }
+
+  bool operator==(const BoundLambda& other) const noexcept {
+    return (std::is_empty_v<F> || lambda == other.lambda) && args == other.args;
+  }
 };
 
 /// What the names in a flow file stand for: a `Registry` without its controller's type.
@@ -39,6 +62,9 @@ struct Bindings {
   CommandSpec (*run_flow)(std::shared_ptr<const Definition> flow) = nullptr;
   const StandIns* stand_ins = nullptr;
 };
+
+/// Whether two flows were loaded from files with the same text.
+bool is_from_same_text(const AnyFlow& left, const AnyFlow& right);
 
 [[noreturn]] void refuse_second_binding(std::string_view what, std::string_view name);
 

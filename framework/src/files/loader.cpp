@@ -1,0 +1,116 @@
+#include "files/loader.hpp"
+
+#include <algorithm>
+
+#include "core/names.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The same for all the ways to name one file, through links too.
+fs::path identity_of(const fs::path& path) {
+  std::error_code error;
+  const fs::path resolved = fs::weakly_canonical(path, error);
+  return error ? path.lexically_normal() : resolved;
+}
+
+bool is_xml(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\n"), text.size()));
+  return text.starts_with('<') && !text.starts_with("<<");
+}
+
+}  // namespace
+
+Loaded Loader::load(const fs::path& path) && {
+  const Result<std::string> bytes = read_bytes_(path);
+  if (!bytes) return Loaded{static_cast<const Result<void>&>(bytes)};
+  return std::move(*this).parse(bytes.value(), path);
+}
+
+Loaded Loader::parse(std::string_view bytes, const fs::path& path) && {
+  SharedDefinition definition = compile_file(bytes, {path, identity_of(path)});
+  return {std::move(definition), Result<void>{std::move(found_)}};
+}
+
+SharedDefinition Loader::compile_file(std::string_view bytes, const OpenFile& file) {
+  Reading reading{bindings_, allowances_, [this](const Mention& name, Findings& findings) {
+                    return include(name, findings);
+                  }};
+  for (const auto& event : bindings_.events) reading.model.event_kinds.push_back(event.second);
+  const std::string path = path_as_text(file.path);
+  bool is_readable = true;
+  chain_.push_back(file);
+  try {
+    allowances_.bytes.spend({std::make_shared<Source>(path)}, bytes.size());
+    const std::shared_ptr<const Source> source = decode_flow_text(bytes, path);
+    reading.model.fingerprint = std::hash<std::string>{}(source->text());
+    is_xml(source->text()) ? read_scxml(source, reading) : read_yaml(source, reading);
+  } catch (const Unreadable& unreadable) {
+    // However many other errors there are, this one says why the file was given up.
+    found_.push_back(problem_at(unreadable.place, Problem::Severity::error, unreadable.message));
+    is_readable = false;
+  }
+  chain_.pop_back();
+  if (!is_readable) {
+    keep(reading.findings.result());
+    return nullptr;
+  }
+  const Loaded compiled = compile(std::move(reading.model), std::move(reading.findings));
+  keep(compiled);
+  return compiled ? compiled.value() : nullptr;
+}
+
+SharedDefinition Loader::include(const Mention& file, Findings& findings) {
+  std::string name = file.name;
+  std::ranges::replace(name, '\\', '/');
+  const fs::path path = chain_.back().path.parent_path() / text_as_path(name);
+  const fs::path identity = identity_of(path);
+  if (const auto found = finished_.find(identity); found != finished_.end()) return found->second;
+
+  if (auto link = std::ranges::find(chain_, identity, &OpenFile::identity); link != chain_.end()) {
+    std::string cycle;
+    for (; link != chain_.end(); ++link) cycle += path_as_text(link->path) + " -> ";
+    findings.error(file.place, "a flow cannot include itself: " + cycle + path_as_text(path));
+    return nullptr;
+  }
+  if (chain_.size() > deepest_include) {
+    findings.error(file.place, "this is past the limit of " + std::to_string(deepest_include) +
+                                   " files included in one another");
+    return nullptr;
+  }
+  std::error_code ignored;
+  if (fs::is_other(path, ignored)) {  // a pipe or a device could keep us waiting
+    findings.error(file.place, in_quotes(path_as_text(path)) + " is not an ordinary file");
+    return nullptr;
+  }
+  const Result<std::string> bytes = read_bytes_(path);
+  if (!bytes) {
+    findings.error(file.place,
+                   in_quotes(path_as_text(path)) + ": " + bytes.problems().front().message);
+    return nullptr;
+  }
+  SharedDefinition definition = compile_file(bytes.value(), {path, identity});
+  return finished_[identity] = std::move(definition);
+}
+
+void Loader::keep(const Result<void>& findings) {
+  for (const auto* list : {&findings.problems(), &findings.warnings()}) {
+    found_.insert(found_.end(), list->begin(), list->end());
+  }
+}
+
+bool is_from_same_text(const AnyFlow& left, const AnyFlow& right) {
+  return definition_of(left)->model.fingerprint == definition_of(right)->model.fingerprint;
+}
+
+Loaded load_definition(const fs::path& path, const Bindings& bindings) {
+  return Loader{bindings}.load(path);
+}
+
+Loaded parse_definition(std::string_view text, const fs::path& path, const Bindings& bindings) {
+  return Loader{bindings}.parse(text, path);
+}
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <sceneflow/detail/load.hpp>
+
+#include "files/flow_text.hpp"
+#include "files/reading.hpp"
+
+namespace sceneflow::detail {
+
+/// Loads one flow, with the files that it includes. Each of those is read once.
+class Loader {
+ public:
+  using ReadBytes = std::function<Result<std::string>(const std::filesystem::path&)>;
+
+  explicit Loader(const Bindings& bindings, ReadBytes read_bytes = read_flow_bytes)
+      : bindings_(bindings), read_bytes_(std::move(read_bytes)) {}
+
+  Loaded load(const std::filesystem::path& path) &&;
+  Loaded parse(std::string_view bytes, const std::filesystem::path& path) &&;
+
+ private:
+  struct OpenFile {
+    std::filesystem::path path;
+    std::filesystem::path identity;
+  };
+
+  SharedDefinition compile_file(std::string_view bytes, const OpenFile& file);
+  SharedDefinition include(const Mention& file, Findings& findings);
+  void keep(const Result<void>& findings);
+
+  const Bindings& bindings_;
+  ReadBytes read_bytes_;
+  Allowances allowances_;
+  std::vector<OpenFile> chain_;                                 // from the outermost file inwards
+  std::map<std::filesystem::path, SharedDefinition> finished_;  // null for one with problems
+  std::vector<Problem> found_;
+};
+
+}  // namespace sceneflow::detail

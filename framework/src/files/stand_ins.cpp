@@ -1,0 +1,31 @@
+#include "files/stand_ins.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+struct StandIn : Command<NoGame> {
+  explicit StandIn(const Args& /*args*/) {}
+};
+
+struct StandInVia : Command<NoGame> {
+  explicit StandInVia(const Args& /*args*/) {}
+  void on_start() override { finish(success()); }
+};
+
+template <class S>
+CommandMaker stand_in_maker() {
+  return {[](const Args& args) { return make_command<NoGame, S>(args); }, true};
+}
+
+}  // namespace
+
+Registry<NoGame> stand_in_registry() {
+  static const Bindings::StandIns stand_ins{
+      stand_in_maker<StandIn>(), stand_in_maker<StandInVia>(),
+      make_callback<Purpose::score, NoGame, Cause>([](NoGame&) { return 0; })};
+  Registry<NoGame> registry;
+  Access::impl(registry).stand_ins = &stand_ins;
+  return registry;
+}
+
+}  // namespace sceneflow::detail

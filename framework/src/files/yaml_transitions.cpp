@@ -1,0 +1,124 @@
+#include "core/args_node.hpp"
+#include "core/names.hpp"
+#include "files/vocabulary.hpp"
+#include "files/yaml_keys.hpp"
+#include "files/yaml_values.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+class YamlTransitionReader {
+ public:
+  YamlTransitionReader(Reading& reading, std::vector<Transition>& transitions)
+      : reading_(reading), values_(reading), transitions_(transitions) {}
+
+  void read(Trigger trigger, const Args& entry) {
+    if (trigger == Trigger::event) {
+      read_cases(trigger, entry, "a map from events to transitions, such as {quit: over}");
+    } else if (trigger == Trigger::after) {
+      read_cases(trigger, entry, "a map from durations to transitions, such as {60s: lost}");
+    } else if (trigger == Trigger::when) {
+      read_cases(trigger, entry, "a map from guards to transitions, such as {is_dead: lost}");
+    } else {
+      read_alternatives(trigger, entry);
+    }
+  }
+
+ private:
+  void read_cases(Trigger trigger, const Args& value, std::string_view wanted) {
+    for (const Args& entry : values_.entries(value, wanted)) read_alternatives(trigger, entry);
+  }
+
+  void read_alternatives(Trigger trigger, const Args& entry) {
+    const Mention key = YamlValues::key_of(entry);
+    if (entry.is_list() && entry.empty()) values_.complain(entry, "at least one transition");
+    for (const Args& item : YamlValues::one_or_many(entry)) {
+      Transition transition =
+          reading_.transition(trigger, entry.is_list() ? node_of(item).place : key.place);
+      if (trigger == Trigger::event) transition.events.push_back(reading_.event(key));
+      if (trigger == Trigger::after) transition.delay = reading_.duration(key);
+      if (trigger == Trigger::when) transition.guards.push_back(values_.guard(key));
+      if (item.is_map()) {
+        for (const Args& part : values_.known_entries(item, transition_keys, "a transition")) {
+          read_part(part, transition);
+        }
+      } else if (auto target = values_.name(item, "a target, or {} to stay")) {
+        transition.move = Move::to;
+        transition.targets.push_back(reading_.target(std::move(*target)));
+      }
+      transitions_.push_back(std::move(transition));
+    }
+  }
+
+  void read_part(const Args& part, Transition& transition) {
+    const std::string_view key = part.key();
+    if (const std::optional<Move> move = term_for(move_words, key)) {
+      read_move(*move, part, transition);
+    } else if (key == "if") {
+      for (Mention& text : values_.names(part, "a guard")) {
+        transition.guards.push_back(values_.guard(std::move(text)));
+      }
+    } else if (key == "do") {
+      transition.actions = values_.actions(part);
+    } else if (key == "via") {
+      transition.via = values_.command(part, Reading::Role::via);
+    } else {
+      (key == "reenter" ? transition.reenter : transition.consume) = values_.flag(part);
+    }
+  }
+
+  void read_move(Move move, const Args& part, Transition& transition) {
+    const bool is_flag = move == Move::pop || move == Move::back;
+    if (is_flag && !values_.flag(part)) return;
+    if (transition.move != Move::stay) {
+      reading_.findings.error(key_node_of(part).place,
+                              in_quotes(part.key()) + " cannot stand beside " +
+                                  in_quotes(word_for(move_words, transition.move)) +
+                                  "; a transition makes one move");
+      return;
+    }
+    const std::size_t errors = reading_.findings.error_count();
+    if (!is_flag) transition.targets = read_targets(move, part);
+    // What has been reported here need not be reported again as a lack of targets.
+    if (!transition.targets.empty() || reading_.findings.error_count() == errors)
+      transition.move = move;
+  }
+
+  std::vector<Target> read_targets(Move move, const Args& part) {
+    std::vector<Target> targets;
+    if (move == Move::to) {
+      for (Mention& state : values_.names(part, "a state's name")) {
+        targets.push_back(reading_.target(std::move(state)));
+      }
+    } else if (move == Move::push || move == Move::replace) {
+      if (auto state = values_.name(part, "a state's name")) {
+        targets.push_back(reading_.target(std::move(*state)));
+      }
+    } else {
+      const bool scored = move == Move::best;
+      for (const Args& choice : values_.entries(
+               part, scored ? "a map from states to scores" : "a map from states to weights")) {
+        Target& target = targets.emplace_back(reading_.target(YamlValues::key_of(choice)));
+        const auto text = values_.name(choice, scored ? "a score's name" : "a weight");
+        if (text && scored) target.score = reading_.score(*text);
+        if (text && !scored) target.weight = reading_.weight(*text);
+      }
+    }
+    return targets;
+  }
+
+  Reading& reading_;
+  YamlValues values_;
+  std::vector<Transition>& transitions_;
+};
+
+}  // namespace
+
+void read_yaml_transitions(const Args& entry, Reading& reading,
+                           std::vector<Transition>& transitions) {
+  if (const std::optional<Trigger> trigger = term_for(trigger_words, entry.key())) {
+    YamlTransitionReader{reading, transitions}.read(*trigger, entry);
+  }
+}
+
+}  // namespace sceneflow::detail

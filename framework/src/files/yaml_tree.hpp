@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include <sceneflow/args.hpp>
+
+#include "core/place.hpp"
+#include "files/limits.hpp"
+
+// YAML text to `Args` and back. Nothing else knows of yaml-cpp.
+
+namespace sceneflow::detail {
+
+struct YamlText {
+  std::string_view text;                     // as `decode_flow_text` gives it
+  std::function<Place(std::size_t)> locate;  // the place of one of its bytes
+};
+
+/// Reads the one document, with its aliases and merge keys resolved. A mistake that leaves the rest
+/// readable goes to `findings`; any other throws `Unreadable`.
+Args parse_yaml_tree(const YamlText& yaml, Findings& findings, Allowances& allowances);
+
+/// Text that `parse_yaml_tree` reads back as the same tree. What is short stays on one line.
+std::string emit_yaml_tree(const Args& tree);
+
+}  // namespace sceneflow::detail
