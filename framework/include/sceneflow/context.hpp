@@ -165,6 +165,7 @@ class Context : public detail::ContextBase {
   /// Calls `callback`, with or without the event, for each `E` until this command ends.
   template <class E, class F>
   void listen(F callback) {
+    static_cast<void>(detail::event_kind<E>);  // complains of a missing event_name
     detail::Job& job = detail::job_of(*this);
     detail::spawn_callback(job, detail::on_each_event<E>(job, std::move(callback)));
   }

@@ -92,11 +92,12 @@ namespace detail {
 
 template <class E>
 constexpr EventKind describe_event() {
-  static_assert(EventType<E>,
+  constexpr bool has_event_name = EventType<E>;  // a concept in the assertion doubles its message
+  static_assert(has_event_name,
                 "sceneflow: an event type needs a name. Add to it: "
                 "static constexpr auto event_name = \"its.name\";");
   EventKind kind{{}, type_id<E>, std::is_empty_v<E>, nullptr, nullptr};
-  if constexpr (EventType<E>) kind.name = E::event_name;
+  if constexpr (has_event_name) kind.name = E::event_name;
   if constexpr (requires(std::string_view text) { E::from_text(text); }) {
     kind.from_text = [](std::string_view text) -> std::optional<Event> {
       std::optional<E> event = E::from_text(text);

@@ -99,7 +99,8 @@ class StateBuilder {
   /// Takes events whose payload is an `E`, and for an empty `E` also its bare name.
   template <class E>
   TransitionBuilder<C, E> on(Where where = Where::current()) const {
-    return TransitionBuilder<C, E>{draft_.add_transition(Trigger::event, where, pattern<E>())};
+    return TransitionBuilder<C, E>{
+        draft_.add_transition(Trigger::event, where, pattern(detail::event_kind<E>))};
   }
 
   /// Tried once, that long after the entry on the machine's clock. Zero means the next frame.
@@ -142,7 +143,7 @@ class StateBuilder {
   }
   template <class E>
   StateBuilder defer() const {
-    draft_.add_defer(pattern<E>());
+    draft_.add_defer(pattern(detail::event_kind<E>));
     return *this;
   }
 
@@ -164,9 +165,8 @@ class StateBuilder {
  private:
   friend struct detail::Access;
 
-  template <class E>
-  static detail::EventPattern pattern() noexcept {
-    return {detail::event_kind<E>.name, &detail::event_kind<E>};
+  static detail::EventPattern pattern(const detail::EventKind& kind) noexcept {
+    return {kind.name, &kind};
   }
 
   StateBuilder add(const Name& name, detail::StateKind kind) const {

@@ -85,10 +85,15 @@ Callback make_callback(F function) {
                        std::is_invocable_v<const F&, C&, const Cause&>) {
     return {{}, box(std::move(function)), &invoke_callback<purpose, C, Payload, F>};
   } else {
-    static_assert(sizeof(F) == 0,
+    constexpr bool is_mutable = std::is_invocable_v<F&, C&> ||
+                                std::is_invocable_v<F&, C&, const Payload&> ||
+                                std::is_invocable_v<F&, C&, const Cause&>;
+    static_assert(!is_mutable,
+                  "sceneflow: a guard, action or score cannot be mutable, since machines share a "
+                  "flow. Keep what changes in the controller");
+    static_assert(is_mutable,
                   "sceneflow: a guard, action or score takes (Controller&), or (Controller&, "
-                  "const X&) where X is the transition's event, its Outcome or the Cause. It "
-                  "cannot be mutable, since machines share a flow");
+                  "const X&) where X is the transition's event, its Outcome or the Cause");
     return {};
   }
 }
