@@ -1,0 +1,192 @@
+#include "script/step.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include <sceneflow/args.hpp>
+
+#include "core/args_node.hpp"
+#include "core/duration_text.hpp"
+#include "core/names.hpp"
+#include "script/words.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+constexpr std::array<std::string_view, 12> verbs{"send",   "wait",  "succeed", "fail",
+                                                 "set",    "pause", "resume",  "stop",
+                                                 "expect", "save",  "restore", "reload"};
+
+/// Without a byte order mark, and with "\n" between lines.
+std::string plain_lines(std::string_view text) {
+  constexpr std::string_view mark = "\xef\xbb\xbf";
+  if (text.starts_with(mark)) text.remove_prefix(mark.size());
+  std::string lines;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    if (!text.starts_with("\r\n")) lines += text.front() == '\r' ? '\n' : text.front();
+  }
+  return lines;
+}
+
+std::string unknown_verb(std::string_view verb) {
+  std::string advice = suggestion(verb, verbs);
+  if (advice.empty()) {
+    for (const std::string_view known : verbs) {
+      (advice += advice.empty() ? "; the steps are " : ", ") += known;
+    }
+  }
+  return "there is no step " + in_quotes(verb) + advice;
+}
+
+void read_wait(Words& words, Step& step) {
+  const std::string text = words.remainder("a duration such as 1.5s");
+  std::string_view length = text;
+  if (const std::size_t x = text.rfind('x'); x != std::string::npos && x > 0) {
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data() + x + 1, end, step.repeats);
+    if (error != std::errc{} || stop != end || step.repeats - 1 >= Step::most_repeats) {
+      words.object("a wait is repeated by x1 to x100000000, as in 'wait 16ms x90'");
+    }
+    length = length.substr(0, length.find_last_not_of(" \t", x - 1) + 1);
+  }
+  if (const std::optional<Duration> duration = parse_duration(length)) {
+    step.length = *duration;
+  } else {
+    words.object(in_quotes(length) + " is no duration; write one such as 250ms, 1.5s or 2 min");
+  }
+}
+
+double read_value(Words& words) {
+  const std::string text = words.word("true, false or a number");
+  if (const std::optional<bool> truth = parse_bool(text)) return *truth ? 1 : 0;
+  if (const std::optional<double> number = parse_number(text)) return *number;
+  words.object("the value must be true, false or a number such as 0.7, not " + in_quotes(text));
+  return 0;
+}
+
+void read_arguments(Words& words, Step& step) {
+  using enum Step::Kind;
+  switch (step.kind) {
+    case send:
+    case fail:
+      step.name = words.word(step.kind == send ? "the event's name" : "a state or command");
+      if (!words.at_end()) step.text = words.remainder({});
+      break;
+    case wait:
+      read_wait(words, step);
+      break;
+    case succeed:
+      step.name = words.word("a state or command");
+      break;
+    case set:
+      step.name = words.word("a guard or score");
+      step.value = read_value(words);
+      break;
+    case expect:
+      step.states.push_back(words.word("a state"));
+      while (!words.at_end()) step.states.push_back(words.word({}));
+      break;
+    case save:
+    case restore:
+    case reload:
+      step.name = words.remainder("a file");
+      if (std::ranges::any_of(step.name, [](unsigned char byte) { return byte < ' '; })) {
+        words.object("this path has a control character; in single quotes, a backslash is itself");
+      }
+      break;
+    case pause:
+    case resume:
+    case stop:
+      break;
+  }
+}
+
+Step read_step(Words& words) {
+  Step step;
+  const std::string verb = words.word({});
+  const auto index = std::ranges::find(verbs, verb) - verbs.begin();
+  if (index == std::ssize(verbs)) {
+    words.object(unknown_verb(verb));
+    return step;
+  }
+  step.kind = static_cast<Step::Kind>(index);
+  read_arguments(words, step);
+  if (!words.at_end()) {
+    const std::string extra = words.word({});
+    words.object(in_quotes(extra) + " is one word too many for " + in_quotes(verb) +
+                 (step.name.empty() ? "" : "; a name with spaces is quoted"));
+  }
+  return step;
+}
+
+std::string print_arguments(const Step& step) {
+  using enum Step::Kind;
+  std::string text;
+  switch (step.kind) {
+    case send:
+    case fail:
+      return ' ' + as_word(step.name) + (step.text ? ' ' + as_remainder(*step.text) : "");
+    case wait:
+      return ' ' + format_duration(step.length) +
+             (step.repeats != 1 ? " x" + std::to_string(step.repeats) : "");
+    case succeed:
+      return ' ' + as_word(step.name);
+    case set: {
+      const bool is_truth = step.value == 0 || step.value == 1;
+      const Args value = is_truth ? Args(step.value == 1) : Args(step.value);
+      return ' ' + as_word(step.name) + ' ' + value.as<std::string>();
+    }
+    case expect:
+      for (const std::string& state : step.states) text += ' ' + as_word(state);
+      break;
+    case save:
+    case restore:
+    case reload:
+      return ' ' + as_remainder(step.name);
+    case pause:
+    case resume:
+    case stop:
+      break;
+  }
+  return text;
+}
+
+}  // namespace
+
+std::span<const std::string_view> step_verbs() noexcept { return verbs; }
+
+Result<Script> parse_script(std::string_view text, std::string path) {
+  const auto source = std::make_shared<const Source>(std::move(path), plain_lines(text));
+  const int lines = source->locate(source->text().size()).first;
+  Script script;
+  Findings findings;
+  for (int line = 1; line <= lines; ++line) {
+    const auto place = [&](std::size_t at) {
+      return Place{source, line, static_cast<int>(at) + 1};
+    };
+    Words words{source->line(line)};
+    if (!words.at_end()) {
+      const Place start = place(words.offset());
+      Step step = read_step(words);
+      step.place = start;
+      if (!findings.has_errors()) script.push_back(std::move(step));
+    }
+    if (const auto& mistake = words.mistake()) {
+      findings.error(place(mistake->offset), mistake->message);
+    }
+  }
+  return {std::move(script), findings.result()};
+}
+
+std::string print_step(const Step& step) {
+  return std::string{verbs[static_cast<std::size_t>(step.kind)]} + print_arguments(step);
+}
+
+std::string print_script(std::span<const Step> steps) {
+  std::string text;
+  for (const Step& step : steps) text += print_step(step) + '\n';
+  return text;
+}
+
+}  // namespace sceneflow::detail
