@@ -49,6 +49,8 @@ class StructureCheck {
         refuse(
             " could never record anything, since the top level is never left; put it in a state");
       }
+    } else if (state.on_exit.size() > most_exit_actions) {
+      refuse(" is past the limit of 65,535 exit actions");
     } else if (state.final && id == root_state) {
       refuse(" cannot be final; mark one of its states");
     } else if (state.final && !state.children.empty()) {

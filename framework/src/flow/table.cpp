@@ -136,14 +136,15 @@ void Table::add_rules(Row& row) {
     row.rule_bounds[static_cast<std::size_t>(topic) + 1] =
         static_cast<std::uint32_t>(rules_.size() - start);
   }
-  std::stable_sort(
-      rules_.end() - std::ssize(row.rules(Topic::after)), rules_.end(),
-      [](const Rule& a, const Rule& b) { return a.transition->delay < b.transition->delay; });
+  std::stable_sort(rules_.end() - std::ssize(row.rules(Topic::after)), rules_.end(),
+                   [](const Rule& a, const Rule& b) { return a.delay < b.delay; });
 }
 
 void Table::add_rule(const Row& row, const Transition& transition) {
   Rule rule{};
   rule.transition = &transition;
+  rule.delay = transition.delay;
+  rule.polled = transition.trigger == Trigger::when;
   rule.move = transition.move;
   rule.guarded = !transition.guards.empty();
   rule.acts = !transition.actions.empty();

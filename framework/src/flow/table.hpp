@@ -13,6 +13,9 @@ namespace sceneflow::detail {
 
 struct Row;
 
+/// An activation counts the exit actions that it has run in 16 bits.
+inline constexpr std::size_t most_exit_actions = 65'535;
+
 /// The states that a transition may leave. They are numbered depth first, so they are a range.
 struct Reach {
   const Row* domain = nullptr;  // the innermost state that stays; null if nothing is left
@@ -38,10 +41,12 @@ struct Rule {
   const Transition* transition;
   std::span<const StateId> targets;  // ascending; empty unless they are fixed
   Reach reach;                       // of those
+  Duration delay;                    // of an `after`
   Move move;
   bool guarded;
   bool acts;
   bool graceful;  // it has a via
+  bool polled;    // it is a `when`
 };
 
 /// The sets of rules that a state is asked for.

@@ -1,0 +1,71 @@
+#include <sceneflow/handle.hpp>
+
+#include "command/job.hpp"
+
+namespace sceneflow {
+
+using detail::Job;
+using detail::LoopCore;
+using detail::Node;
+using detail::Scheduler;
+
+Handle::Handle(Job& job) noexcept : impl_(&job) { job.add_handle(); }
+
+Handle::Handle(const Handle& other) noexcept : impl_(other.impl_) {
+  if (impl_ == nullptr) return;
+  const LoopCore::Guard guard{impl_->loop()};
+  impl_->add_handle();
+}
+
+void Handle::release() noexcept {
+  const LoopCore::Guard guard{impl_->loop()};
+  impl_->remove_handle();
+}
+
+RunStatus Handle::status() const noexcept {
+  if (impl_ == nullptr) return RunStatus::terminated;
+  const RunStatus status = impl_->status();
+  return status == RunStatus::running && impl_->ending() ? RunStatus::terminated : status;
+}
+
+void Handle::terminate() const {
+  if (status() != RunStatus::running) return;
+  Job& job = *impl_;  // the clean-up may destroy this handle
+  const Scheduler::Step step{job.scheduler()};
+  job.terminate();
+}
+
+detail::CommandBase* Handle::command(const detail::TypeId& type) const noexcept {
+  return status() == RunStatus::running && impl_->type()->id == type ? impl_->command() : nullptr;
+}
+
+Outcome Handle::observe() const {
+  return status() == RunStatus::terminated ? detail::terminated_fault() : impl_->observe();
+}
+
+bool Handle::suspend(Job& job, std::coroutine_handle<> frame) const {
+  if (!job.suspend(frame)) return true;
+  if (status() != RunStatus::running) return false;
+  if (&impl_->loop() != &job.loop()) {
+    detail::misuse(job, "a command awaited a command of another loop");
+  } else {
+    job.wait_for(*impl_);
+  }
+  return true;
+}
+
+void Handle::attach(Task watcher) const {
+  const detail::Execution* execution = impl_->loop().execution;
+  Node* owner = execution != nullptr ? &execution->node() : nullptr;
+  while (owner != nullptr &&
+         (owner->kind() != Node::Kind::job || static_cast<Job*>(owner)->hidden())) {
+    owner = owner->parent();
+  }
+  if (owner != nullptr) return spawn_callback(*static_cast<Job*>(owner), std::move(watcher));
+
+  detail::Host& host = impl_->host();
+  const Scheduler::Step step{host.scheduler};
+  host.adopt_callback(std::move(watcher));
+}
+
+}  // namespace sceneflow

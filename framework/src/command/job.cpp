@@ -1,0 +1,245 @@
+#include "command/job.hpp"
+
+#include "command/layout.hpp"
+#include "command/port.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+Task update_each_frame(Job& job) {
+  Duration last = job.age();
+  while (true) {
+    co_await Sleep{Duration::zero(), true};
+    const Duration age = job.age();
+    job.command()->on_update(age - std::exchange(last, age));
+  }
+}
+
+/// Takes the frame out of a task, and tells it which job it belongs to.
+std::coroutine_handle<> adopt(Task& task, Job& job) {
+  const auto frame = std::exchange(Access::impl(task), nullptr);
+  if (frame) frame.promise().job = &job;
+  return frame;
+}
+
+/// The nearest job above, looking through the states of an inner flow.
+const Job* job_above(const Node& node) {
+  const Node* at = node.parent();
+  while (at != nullptr && at->kind() != Node::Kind::job) at = at->parent();
+  return static_cast<const Job*>(at);
+}
+
+}  // namespace
+
+Job::Job(Host& host, LoopCore& loop, const CommandType* type, std::size_t size) noexcept
+    : Node(host, Kind::job), loop_(loop), type_(type), size_(static_cast<std::uint32_t>(size)) {}
+
+Job& Job::create(Host& host, const CommandType& type, FunctionRef<CommandBase*(void*)> construct,
+                 const char* name) {
+  LoopCore& loop = host.scheduler.loop;
+  const std::size_t size = block_size<Job>(type.id.size, type.alignment);
+  Job& job = *::new (loop.take(size)) Job(host, loop, &type, size);
+  job.name_ = name;
+  attempt(
+      [&] {
+        job.command_ = construct(place_after(&job, type.alignment));
+        Access::impl(job.command_->sceneflow_context()) = {&job, host.scheduler.controller};
+      },
+      [&](Outcome fault) { job.outcome_ = std::move(fault); });
+  return job;
+}
+
+Job& Job::create(Host& host, const Recipe& recipe) {
+  Job& job = create(host, recipe.type, recipe.construct, nullptr);
+  if (recipe.name != nullptr && job.command_ != nullptr) job.name_ = recipe.name(*job.command_);
+  return job;
+}
+
+Job& Job::create(Host& host, Task task) {
+  LoopCore& loop = host.scheduler.loop;
+  Job& job = *::new (loop.take(sizeof(Job))) Job(host, loop, nullptr, sizeof(Job));
+  job.outermost_ = adopt(task, job);
+  if (!job.outermost_) job.outcome_ = fault(Errc::misuse, "a Task was awaited twice, or is empty");
+  return job;
+}
+
+std::string_view Job::name() const noexcept {
+  if (name_ != nullptr) return name_;
+  return hidden() ? std::string_view{} : type_->id.short_name();
+}
+
+void Job::start(Node& parent, Role role, std::uint32_t position) {
+  attach_to(parent);
+  role_ = role;
+  position_ = position;
+  const Job* above = job_above(*this);
+  depth_ = static_cast<std::uint16_t>((above != nullptr ? above->depth_ : 0) + (hidden() ? 0 : 1));
+
+  const Execution execution{loop_, *this};
+  if (const unsigned limit = scheduler().limits().command_nesting; depth_ > limit) {
+    outcome_ = fault(Errc::limit, std::string{name()} + " is past the command nesting limit of " +
+                                      std::to_string(limit));
+  }
+  if (!outcome_.ok()) return finish(Outcome{outcome_});
+  if (!hidden()) attempt([this] { start_command(); }, [this](Outcome f) { fail(std::move(f)); });
+  if (outermost_ && !ending()) run_from(outermost_);
+}
+
+void Job::start_command() {
+  started_ = true;
+  if (scheduler().watched) host().on_command_started(*this);
+  if (!ending()) command_->on_start();
+  if (ending()) return;
+  if (type_->updates) spawn_callback(*this, update_each_frame(*this));
+  Task task = command_->run();
+  outermost_ = adopt(task, *this);
+}
+
+void Job::resume() {
+  const Execution execution{loop_, *this};
+  run_from(suspended_);
+}
+
+/// A helper that returns names its caller as next, so the stack does not grow with the returns.
+void Job::run_from(std::coroutine_handle<> frame) {
+  do {
+    frame.resume();
+    frame = std::exchange(next_, nullptr);
+  } while (frame);
+}
+
+void Job::decide(Outcome&& outcome) noexcept {
+  status_ = outcome.ok() ? RunStatus::succeeded : RunStatus::faulted;
+  outcome_ = std::move(outcome);
+}
+
+void Job::finish(Outcome&& outcome) {
+  if (ending()) return;
+  decide(std::move(outcome));
+  if (!stop_later_if_executing()) stop();
+}
+
+void Job::terminate() {
+  if (ending()) return;
+  status_ = RunStatus::terminated;
+  if (!stop_later_if_executing()) stop();
+}
+
+void Job::return_with(Outcome&& outcome) noexcept {
+  if (!ending()) decide(std::move(outcome));
+  if (phase_ == Phase::running) stop();
+}
+
+void Job::before_children_stop() {
+  if (status_ == RunStatus::running) status_ = RunStatus::terminated;
+  if (wait() == Wait::port) awaited<Port>().cancel();
+  if (status_ == RunStatus::succeeded && youngest_ != nullptr) {
+    if (std::optional<Outcome> fault = claim_unobserved_fault()) decide(std::move(*fault));
+  }
+}
+
+void Job::clean_up() {
+  if (!started_) return;
+  attempt([this] { command_->on_stop(status_); },
+          [this](Outcome fault) { fail_in_clean_up(std::move(fault)); });
+}
+
+/// The fault goes to the nearest node that has an outcome left to spoil.
+void Job::fail_in_clean_up(Outcome&& fault) {
+  Node* node = this;
+  for (; node->kind() == Kind::job && node->ending(); node = node->parent()) {
+    Job& job = static_cast<Job&>(*node);
+    if (job.status_ == RunStatus::succeeded) return job.decide(std::move(fault));
+    if (job.status_ == RunStatus::faulted) return;
+  }
+  node->fail(std::move(fault));
+}
+
+void Job::announce_end() {
+  const bool unobserved = status_ == RunStatus::faulted && !observed_ &&
+                          (role_ == Role::subcommand || role_ == Role::callback);
+  if (!unobserved) leave_parent();
+  if (started_ && scheduler().watched) host().on_command_stopped(*this);
+  while (!watchers_.empty()) (*watchers_.begin()).wake();
+  if (unobserved) {
+    if (handles_ == 0) escalate();
+  } else if (parent_ != nullptr && !parent_->ending()) {
+    parent_->on_child_ended(*this);
+  }
+}
+
+/// Nobody can observe its fault any more, so that becomes the owner's.
+void Job::escalate() {
+  if (!listed_) return;
+  Outcome fault = observe();
+  if (!parent_->ending()) return parent_->fail(std::move(fault));
+  // An owner that has called `finish` is only about to stop, so its success can still be spoiled.
+  auto* owner = parent_->kind_ == Kind::job ? static_cast<Job*>(parent_) : nullptr;
+  if (owner != nullptr && owner->status_ == RunStatus::succeeded) owner->decide(std::move(fault));
+}
+
+const Outcome& Job::observe() noexcept {
+  observed_ = true;
+  if (phase_ == Phase::stopped) leave_parent();
+  return outcome_;
+}
+
+void Job::on_child_ended(Job& child) {
+  if (child.role_ != Role::branch || child.status_ == RunStatus::terminated) return;
+  auto& tally = awaited<Tally>();
+  --tally.running;
+  if (tally.decisive == nullptr && (tally.first_wins || !child.outcome_.ok())) {
+    tally.decisive = &child;
+  }
+  if (wait() == Wait::branches && (tally.decisive != nullptr || tally.running == 0)) wake();
+}
+
+void Job::remove_handle() noexcept {
+  if (handles_ == 1 && listed_ && phase_ == Phase::stopped) {
+    const Scheduler::Step step{scheduler()};
+    escalate();
+  }
+  if (--handles_ == 0 && disposed_) free_record();
+}
+
+void Job::dispose() noexcept {
+  if (outermost_) outermost_.destroy();
+  if (CommandBase* command = std::exchange(command_, nullptr)) command->~CommandBase();
+  Node* parent = parent_;
+  disposed_ = true;
+  if (handles_ == 0) free_record();
+  if (parent != nullptr) parent->unpin();
+}
+
+void Job::free_record() noexcept {
+  LoopCore& loop = loop_;
+  const std::size_t size = size_;
+  this->~Job();
+  loop.give(this, size);
+}
+
+void Job::wait_for(EventAwaiter& awaiter) {
+  awaited_ = &awaiter;
+  begin_wait_in(host().listeners(), Wait::event);
+}
+
+void Job::wait_for(Job& other) {
+  awaited_ = &other;
+  begin_wait_in(other.watchers_, Wait::command);
+}
+
+void Job::wait_for(Port& port) {
+  awaited_ = &port;
+  begin_wait(Wait::port);
+}
+
+bool Job::wants(const Event& event) const { return awaited<EventAwaiter>().pattern.matches(event); }
+
+bool Job::hear(const Event& event) {
+  awaited<EventAwaiter>().event = &event;
+  end_wait();
+  resume();
+  return true;
+}
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// A user's object shares a block of the pool with the engine's record of it.
+
+namespace sceneflow::detail {
+
+template <class Header>
+constexpr std::size_t block_size(std::size_t size, std::size_t alignment) noexcept {
+  return sizeof(Header) + size + (alignment > alignof(Header) ? alignment - alignof(Header) : 0);
+}
+
+template <class Header>
+void* place_after(Header* header, std::size_t alignment) noexcept {
+  auto* end = reinterpret_cast<std::byte*>(header + 1);
+  return end + ((alignment - reinterpret_cast<std::uintptr_t>(end)) & (alignment - 1));
+}
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,208 @@
+#include "command/node.hpp"
+
+#include "command/job.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+bool lies_within(const Node* node, const Node& ancestor) {
+  while (node != nullptr && node != &ancestor) node = node->parent();
+  return node != nullptr;
+}
+
+bool is_executing(const Node& node) {
+  for (const Execution* at = node.scheduler().loop.execution; at != nullptr; at = at->outer()) {
+    if (lies_within(&at->node(), node)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void Node::attach_to(Node& parent) noexcept {
+  rest_on(&parent, parent.holds_);
+  older_ = parent.youngest_;
+  if (older_ != nullptr) older_->younger_ = this;
+  parent.youngest_ = this;
+  listed_ = true;
+}
+
+void Node::rest_on(Node* parent, unsigned holds) noexcept {
+  parent_ = parent;
+  if (parent != nullptr) parent->pin();
+  holds_ = static_cast<std::uint16_t>(holds);
+  since_ = clock(true);
+}
+
+void Node::leave_parent() noexcept {
+  if (!std::exchange(listed_, false)) return;
+  (younger_ != nullptr ? younger_->older_ : parent_->youngest_) = older_;
+  if (older_ != nullptr) older_->younger_ = younger_;
+}
+
+void Node::for_each_child(NodeVisitor visit) const {
+  Node* child = youngest_;
+  while (child != nullptr && child->older_ != nullptr) child = child->older_;
+  for (; child != nullptr; child = child->younger_) {
+    if (child->phase_ != Phase::stopped) visit(*child);
+  }
+}
+
+void Node::for_each_node(NodeVisitor visit) {
+  visit(*this);
+  if (Host* inner = inner_flow()) inner->for_each_node(visit);
+  for_each_child([&](Node& child) { child.for_each_node(visit); });
+}
+
+void Node::stop() {
+  if (phase_ == Phase::stopped) return leave_parent();  // it stayed for its unobserved fault
+  const Execution execution{*this};
+  if (phase_ == Phase::running) phase_ = Phase::stopping_children;
+  before_children_stop();
+  end_wait();
+  while (youngest_ != nullptr) youngest_->stop();
+  if (phase_ == Phase::stopping_children) {
+    phase_ = Phase::cleaning_up;
+    clean_up();
+  }
+  if (phase_ == Phase::cleaning_up) {
+    phase_ = Phase::stopped;
+    --pins_;  // the execution still has one
+    announce_end();
+  }
+}
+
+bool Node::stop_later_if_executing() noexcept {
+  bool found = false;
+  for (const Execution* at = scheduler().loop.execution; at != nullptr; at = at->outer()) {
+    if (!lies_within(&at->node(), *this)) continue;
+    for (Node* node = &at->node(); node != this; node = node->parent_) node->doomed_ = true;
+    found = doomed_ = true;
+  }
+  return found;
+}
+
+/// Stops the outermost doomed command that no longer has code on the stack.
+void Node::after_execution() noexcept {
+  Node* outermost = nullptr;
+  for (Node* node = this; node != nullptr && node->doomed_ && !is_executing(*node);
+       node = node->parent_) {
+    if (node->kind_ == Kind::job && node->phase_ == Phase::running) outermost = node;
+  }
+  if (outermost == nullptr) return unpin();
+  outermost->pin();
+  unpin();
+  outermost->stop();
+  outermost->unpin();
+}
+
+std::optional<Outcome> Node::claim_unobserved_fault() {
+  Node* oldest = nullptr;
+  for (Node* child = youngest_; child != nullptr; child = child->older_) {
+    if (child->phase_ == Phase::stopped) oldest = child;
+  }
+  if (oldest == nullptr) return std::nullopt;
+  return static_cast<Job*>(oldest)->observe();
+}
+
+void Node::wait_for(Duration delay, bool scaled) {
+  if (delay <= Duration::zero()) return begin_wait(Wait::frame);
+  if (delay == never) return begin_wait(Wait::forever);
+  due_ = later(clock(scaled), delay);
+  begin_wait(scaled ? Wait::timer : Wait::unscaled_timer);
+}
+
+/// Keeps its `order`, so that all the deadlines of one state rank as its entry does.
+void Node::wait_until_age(Duration age) {
+  due_ = later(since_, age);
+  wait_ = age > Duration::zero() ? Wait::timer : Wait::frame;
+  if (!held()) enlist();
+}
+
+void Node::begin_wait(Wait wait) {
+  wait_ = wait;
+  order = scheduler().loop.next_order();
+  if (!held()) enlist();
+}
+
+void Node::begin_wait_in(List<Node>& list, Wait wait) noexcept {
+  wait_ = wait;
+  list.push_back(*this);
+  enlisted_ = true;
+}
+
+void Node::end_wait() noexcept {
+  withdraw();
+  wait_ = Wait::nothing;
+}
+
+void Node::enlist() {
+  Scheduler& shared = scheduler();
+  if (wait_ == Wait::timer || wait_ == Wait::unscaled_timer) {
+    const Duration deadline = wait_ == Wait::timer ? shared.deadline_of(due_) : due_;
+    if (deadline == never) return;
+    shared.loop.ring_at(*this, deadline);
+  } else if (wait_ == Wait::frame) {
+    shared.loop.ring_next_frame(*this);
+  } else if (wait_ == Wait::ready) {
+    shared.ready().push_back(*this);
+    shared.stir();
+  } else {
+    return;
+  }
+  enlisted_ = true;
+}
+
+void Node::withdraw() noexcept {
+  if (!std::exchange(enlisted_, false)) return;
+  if (wait_ == Wait::timer || wait_ == Wait::unscaled_timer) {
+    scheduler().loop.cancel(*this);
+  } else {
+    unlink();
+  }
+}
+
+void Node::ring() {
+  const Scheduler::Step step{scheduler()};
+  if (wait_ == Wait::timer) scheduler().strike(due_);
+  take_turn();
+}
+
+void Node::take_turn() {
+  enlisted_ = false;
+  wait_ = Wait::nothing;
+  resume();
+}
+
+void Node::wake() {
+  const Scheduler::Step step{scheduler()};
+  withdraw();
+  begin_wait(Wait::ready);
+}
+
+void Node::retime() {
+  if (wait_ != Wait::timer || held()) return;
+  withdraw();
+  enlist();
+}
+
+bool Node::add_hold() {
+  const bool was_running = !held();
+  if (was_running) {
+    // A wait for an event or a command keeps its place in line.
+    if (wait_ != Wait::event && wait_ != Wait::command) withdraw();
+    if (due_ != never) due_ = time_left();
+    since_ -= clock(true);
+  }
+  ++holds_;
+  return was_running;
+}
+
+bool Node::remove_hold() {
+  if (--holds_ > 0) return false;
+  due_ = later(clock(wait_ == Wait::timer), due_);
+  since_ += clock(true);
+  return true;
+}
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <utility>
+
+#include <sceneflow/cause.hpp>
+#include <sceneflow/detail/context_base.hpp>
+
+#include "command/node.hpp"
+
+namespace sceneflow::detail {
+
+/// The node of an active state: it owns the state's commands and resources.
+class SCENEFLOW_API Scope : public Node {
+ public:
+  /// The scope that a node belongs to.
+  static Scope& around(Node& node) noexcept;
+
+  /// `command` is a child of this scope.
+  [[nodiscard]] virtual Cause cause(const Job& command) const noexcept = 0;
+
+  /// Resources die with the scope's memory, newest first.
+  void* provide(const ResourceType& type, FunctionRef<void(void* place)> construct);
+
+  template <class T, class... Arguments>
+  void keep(Arguments&&... arguments) {
+    provide(resource_type<T>,
+            [&](void* place) { ::new (place) T{std::forward<Arguments>(arguments)...}; });
+  }
+
+  /// Makes the newest resource die last, since the others may refer to it.
+  void keep_longest() noexcept;
+
+  /// The newest of this scope's own resources of that type that `accept` takes.
+  [[nodiscard]] void* find(const TypeId& type, FunctionRef<bool(void*)> accept) const noexcept;
+
+  template <class T>
+  [[nodiscard]] T* find() const noexcept {
+    return static_cast<T*>(find(type_id<T>, [](void*) { return true; }));
+  }
+
+ protected:
+  explicit Scope(Host& host) noexcept : Node(host, Kind::scope) {}
+  ~Scope() {
+    if (resources_ != nullptr) free_resources();
+  }
+
+ private:
+  struct Resource;
+
+  void free_resources() noexcept;
+
+  Resource* resources_ = nullptr;
+};
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,124 @@
+#include "machine/inspect.hpp"
+
+#include "command/port.hpp"
+#include "core/duration_text.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+std::string describe_port(PortKind kind) {
+  switch (kind) {
+    case PortKind::completion:
+      return "a completion";
+    case PortKind::signal:
+      return "a signal";
+    case PortKind::offload:
+      return "an offload";
+    case PortKind::operation:
+      break;
+  }
+  return "I/O";
+}
+
+std::string describe_wait(const Job& job) {
+  switch (job.wait()) {
+    case Wait::timer:
+    case Wait::unscaled_timer:
+      return format_duration(std::chrono::ceil<std::chrono::milliseconds>(job.time_left()));
+    case Wait::frame:
+      return job.role() == Role::callback ? "each frame" : "the next frame";
+    case Wait::event:
+      return "event " + std::string{job.awaited<EventAwaiter>().pattern.name};
+    case Wait::command:
+      return std::string{job.awaited<Job>().name()};
+    case Wait::port:
+      return describe_port(job.awaited<Port>().kind);
+    case Wait::ready:
+      return "its turn";
+    case Wait::nothing:
+    case Wait::branches:
+    case Wait::forever:
+      break;
+  }
+  return {};
+}
+
+CommandView view_of(Job& job);
+
+/// Adds what `job` waits for and runs to the view of the command that it is a part of.
+void add_to_view(Job& job, CommandView& view) {
+  if (const std::string wait = describe_wait(job); !wait.empty()) {
+    view.waits_for += (view.waits_for.empty() ? "" : ", ") + wait;
+  }
+  job.for_each_child([&](Node& child) {
+    if (Host* inner = child.inner_flow()) {
+      view.inner_flow.push_back(inspect(static_cast<Chart&>(*inner)));
+    } else if (auto& below = static_cast<Job&>(child); below.hidden()) {
+      add_to_view(below, view);
+    } else {
+      view.subcommands.push_back(view_of(below));
+    }
+  });
+}
+
+CommandView view_of(Job& job) {
+  CommandView view{std::string{job.name()}, job.role(), &job, job.age(), {}, {}, {}};
+  add_to_view(job, view);
+  return view;
+}
+
+StateView view_of(const Activation& state) {
+  StateView view{state.row, state.is_dormant(), state.departing, never, {}, {}};
+  if (const StateNode* node = state.node) {
+    if (node->wait() == Wait::timer) view.next_timer = node->time_left();
+    node->for_each_child([&](Node& child) {
+      if (child.kind() != Node::Kind::job || static_cast<Job&>(child).hidden()) return;
+      view.commands.push_back(view_of(static_cast<Job&>(child)));
+    });
+  }
+  for (const Activation* child = state.child; child != nullptr; child = child->next) {
+    view.children.push_back(view_of(*child));
+  }
+  return view;
+}
+
+std::pair<Chart*, Activation*> find_active(Chart& chart, std::string_view name) {
+  if (!chart.running()) return {};
+  if (const StateId id = chart.definition()->index.find(name); id != no_state) {
+    if (Activation* state = chart.find(chart.table()[id])) return {&chart, state};
+  }
+  if (const ChartExtras* extras = chart.extras_if_any()) {
+    for (Chart* inner : extras->inner) {
+      if (inner->owner()->suspended()) continue;
+      if (const auto found = find_active(*inner, name); found.first != nullptr) return found;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+StateView inspect(Chart& chart) {
+  if (chart.running()) return view_of(chart.root);
+  return {chart.root.row, false, false, never, {}, {}};
+}
+
+bool force_outcome(Chart& chart, std::string_view state, Outcome outcome) {
+  if (find_active(chart, state).first == nullptr) return false;
+  chart.scheduler.call([outer = Retained<Chart>{chart}, name = std::string{state},
+                        result = std::move(outcome)]() mutable {
+    const auto [flow, found] = find_active(*outer, name);
+    if (found == nullptr) return;
+    const Role role = found->departing ? Role::via : Role::main;
+    if (Job* job = found->node != nullptr ? found->node->command(role) : nullptr) {
+      job->finish(std::move(result));
+    } else {
+      flow->report(*found, std::move(result), false);
+    }
+  });
+  return true;
+}
+
+void force_outcome(Job& job, Outcome outcome) { finish_job(job, std::move(outcome)); }
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+
+#include "machine/chart.hpp"
+
+namespace sceneflow::detail {
+
+/// Changes a chart's configuration: exits from the inside out, actions, entries from the outside
+/// in.
+class SCENEFLOW_API Microstep {
+ public:
+  Microstep(Chart& chart, const Cause& cause) noexcept : chart_(chart), cause_(cause) {}
+
+  /// Takes transitions that do not conflict. A graceful one only starts its command. `prepared`
+  /// runs in place of the target's own command.
+  void take(std::span<Plan> plans, Job* prepared = nullptr);
+
+  /// The same, when the graceful exits are over.
+  void fire(std::span<Plan> plans);
+
+  /// Enters the root, and below it `targets` or else the initial states.
+  void start(std::span<const StateId> targets, Job* prepared);
+
+  /// Leaves every state, but keeps the records. It may be entered again, and then does what is
+  /// left.
+  void halt();
+
+  // The pieces, for restore and reload.
+  /// Leaves and frees `slot`. False if the chart has halted meanwhile.
+  bool exit(Activation*& slot);
+  /// Enters `row` as `slot`, in front of what is there, and then the states below it.
+  void enter(Activation& parent, Activation*& slot, const Row& row,
+             std::span<const StateId> targets, StateId back);
+  void enter_below(Activation& state, std::span<const StateId> targets, StateId back);
+  void suspend(Activation& top);
+  void resume(Activation& top);
+  /// Calls the probes, if there are any.
+  void announce(const Activation& state, Moment moment);
+
+ private:
+  void tell(const Plan& plan, void (Probe::*message)(const Chart&, const Plan&, const Cause&));
+  void prepare(Job* command, std::span<const StateId> targets) noexcept;
+  void clear(Plan& plan);
+  void fill(const Plan& plan);
+  bool exit_children(Activation& state, const Reach& reach);
+  void halt(Activation& state);
+  void leave(Activation& state);
+  void record_histories(const Activation& state);
+  std::span<const StateId> resolve(Activation& state, const Row* history);
+  void begin(Activation& state);
+  bool start_commands(Activation& state);
+
+  void come_from(const Row* state) noexcept;
+  void run(std::span<const Operation> operations, Activation& state);
+  bool run(const Operation& operation, Activation& state);
+
+  Chart& chart_;
+  Cause cause_;
+  const Row* from_ = nullptr;
+  Job* prepared_ = nullptr;
+  const Row* prepared_for_ = nullptr;
+};
+
+}  // namespace sceneflow::detail

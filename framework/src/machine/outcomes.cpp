@@ -1,0 +1,198 @@
+#include <algorithm>
+
+#include "machine/chart.hpp"
+#include "machine/microstep.hpp"
+#include "machine/selector.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+/// Whether the state has succeeded. With `on_entry`, a final state without a command has.
+bool is_complete(const Activation& state, bool on_entry) {
+  if (state.succeeded || (on_entry && state.row->final && state.row->succeeds_at_once)) return true;
+  if (state.child == nullptr) return false;
+  if (!state.has_regions()) return state.child->row->final && is_complete(*state.child, on_entry);
+
+  const Activation* last = state.child;
+  for (const Activation* region = state.child; region != nullptr; region = region->next) {
+    if (!is_complete(*region, on_entry)) return false;
+    last = region;
+  }
+  // While the state is being entered, later regions are still missing.
+  const Row* after = last->row + (last->row->end - last->row->id);
+  const Row* end = state.row + (state.row->end - state.row->id);
+  return std::all_of(after, end, [](const Row& row) { return row.shape == Row::Shape::history; });
+}
+
+/// Whether the success of `state` is also that of its parent.
+bool completes_parent(const Activation& state, bool on_entry) {
+  if (state.parent == nullptr) return false;
+  return state.parent->has_regions() ? is_complete(*state.parent, on_entry) : state.row->final;
+}
+
+Cause caused_by(const Outcome& outcome) {
+  Cause cause;
+  Access::impl(cause).outcome = &outcome;
+  return cause;
+}
+
+}  // namespace
+
+News& Chart::add_news(News::Kind kind, Activation* state, Outcome&& outcome) {
+  News& item = pool().make<News>(kind, state, std::move(outcome));
+  news.push(item);
+  scheduler.stir();
+  return item;
+}
+
+void Chart::report(Activation& state, Outcome&& outcome, bool outlives_state) {
+  if (running()) {
+    Activation* at = &state;
+    while (at->left) at = at->parent;
+    add_news(News::Kind::outcome, at, std::move(outcome)).outlives_state = outlives_state;
+  } else if (phase != Phase::idle && !outcome.ok() && status() != RunStatus::faulted) {
+    extras().outcome = std::move(outcome);  // nothing is left to route it
+  }
+}
+
+bool Chart::has_news(const Activation& state) const {
+  bool found = false;
+  news.for_each([&](const News& item) { found = found || item.state == &state; });
+  return found;
+}
+
+void Chart::forget(Activation& state) {
+  if (state.departing) {
+    std::erase_if(extras_->departures, [&](const auto& d) { return d.plan.source == &state; });
+    state.departing = false;
+  }
+  while (News* item = news.take([&](const News& n) { return n.state == &state; })) {
+    if (item->outlives_state) report(state, std::move(item->outcome), true);
+    pool().destroy(*item);
+  }
+}
+
+bool Chart::take_news() {
+  News* item = news.take([](const News& n) { return !n.state || !n.state->is_dormant(); });
+  if (item == nullptr) return false;
+  if (item->kind == News::Kind::event) {
+    dispatch(Event{item->event.view()});
+  } else if (item->kind == News::Kind::departure) {
+    arrive(*item->state);
+  } else if (item->outcome.ok()) {
+    route_success(*item->state, item->outcome);
+  } else {
+    route_fault(*item->state, item->outcome);
+  }
+  pool().destroy(*item);
+  return true;
+}
+
+void Chart::route_success(Activation& first, Outcome& outcome) {
+  const Cause cause = caused_by(outcome);
+  for (Activation* state = &first;; state = state->parent) {
+    if (state->node != nullptr) {
+      if (std::optional<Outcome> fault = state->node->claim_unobserved_fault()) {
+        return route_fault(*state, *fault);
+      }
+    }
+    if (state == &root) return finish(&outcome);
+    if (state == &first) {
+      first.succeeded = true;
+      if (first.row->final && !first.row->succeeds_at_once) raise_done_events(first);
+    }
+    if (phase == Phase::running) {
+      Plan plan;
+      Selector selector{*this, cause, Topic::success};
+      const Verdict verdict = selector.pick(*state, state->row->rules(Topic::success), plan);
+      if (verdict == Verdict::chosen) Microstep{*this, cause}.take({&plan, 1});
+      const bool stayed = verdict == Verdict::chosen && plan.move == Move::stay;
+      if (!running() || (verdict != Verdict::none && !stayed)) return;
+    }
+    if (!completes_parent(*state, false)) return;
+    if (state->parent->has_regions()) outcome = success();
+  }
+}
+
+void Chart::route_fault(Activation& first, Outcome& fault) {
+  const Cause cause = caused_by(fault);
+  for (Activation* state = &first; state != nullptr && phase == Phase::running;
+       state = state->parent) {
+    Plan plan;
+    Selector selector{*this, cause, Topic::fault};
+    if (selector.pick(*state, state->row->rules(Topic::fault), plan) == Verdict::chosen) {
+      plan.from = first.first_leaf().row;
+      return Microstep{*this, cause}.take({&plan, 1});
+    }
+    if (selector.exception) fault = *selector.exception;
+  }
+  if (running()) finish(&fault);
+}
+
+void Chart::raise_done_events(const Activation& final_state) {
+  if (!definition_->model.raises_done_events) return;
+  for (const Activation* state = &final_state;
+       state->parent != &root && completes_parent(*state, true); state = state->parent) {
+    raise("done.state." + std::string{state->parent->row->name});
+  }
+}
+
+void Chart::on_timer(Activation& state, std::span<const Rule> rules) {
+  if (phase != Phase::running) return;
+  const Turn turn{*this};
+  const Cause cause;
+  Plan plan;
+  if (Selector{*this, cause, Topic::after}.pick(state, rules, plan) == Verdict::chosen) {
+    Microstep{*this, cause}.take({&plan, 1});
+  }
+}
+
+void Chart::depart(const Plan& plan, const Cause& cause, const Snapshot::Command* saved) {
+  Activation& source = *plan.source;
+  cancel_departure(source);
+  if (!running()) return;
+  Departure& departure = extras().departures.emplace_back(Departure{plan, {}, {}});
+  if (cause.event() != nullptr) departure.event = *cause.event();
+  if (cause.outcome() != nullptr) departure.outcome = *cause.outcome();
+  source.departing = true;
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the rule is graceful
+  start_command(source, *plan.rule->transition->via, Role::via, 0, saved);
+}
+
+void Chart::cancel_departure(Activation& state) {
+  if (!state.departing) return;
+  state.departing = false;
+  std::erase_if(extras_->departures, [&](const auto& d) { return d.plan.source == &state; });
+  const auto is_its = [&](const News& n) {
+    return n.state == &state && n.kind == News::Kind::departure;
+  };
+  if (News* item = news.take(is_its)) pool().destroy(*item);
+  if (Job* command = state.node != nullptr ? state.node->command(Role::via) : nullptr) {
+    command->terminate();
+  }
+}
+
+void Chart::on_via_ended(Activation& state, Job& command) {
+  if (command.status() == RunStatus::succeeded) {
+    add_news(News::Kind::departure, &state, success());
+    return;
+  }
+  cancel_departure(state);
+  if (command.status() == RunStatus::faulted) report(state, std::move(command.outcome()), false);
+}
+
+/// The command of a graceful exit has succeeded, so its transition fires.
+void Chart::arrive(Activation& state) {
+  const auto is_its = [&](const Departure& d) { return d.plan.source == &state; };
+  Departure departure = std::move(*std::ranges::find_if(extras_->departures, is_its));
+  cancel_departure(state);
+
+  Cause cause;
+  if (departure.event) Access::impl(cause).event = &*departure.event;
+  if (departure.outcome) Access::impl(cause).outcome = &*departure.outcome;
+  if (phase == Phase::running && Selector{*this, cause, Topic::event}.confirm(departure.plan)) {
+    Microstep{*this, cause}.fire({&departure.plan, 1});
+  }
+}
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <sceneflow/result.hpp>
+#include <sceneflow/snapshot.hpp>
+
+#include "machine/chart.hpp"
+
+namespace sceneflow::detail {
+
+/// The chart must be running and at rest.
+[[nodiscard]] Result<Snapshot> take_snapshot(Chart& chart);
+
+/// Reports all that keeps a flow from taking up a snapshot.
+void check_snapshot(const Definition& flow, const Snapshot& snapshot, Findings& findings);
+
+/// Leaves the chart's states, and builds those of a snapshot that has passed the check.
+void restore(Chart& chart, const Snapshot& snapshot);
+
+/// Moves a chart over to another flow, between steps.
+void reload(Chart& chart, SharedDefinition flow);
+
+}  // namespace sceneflow::detail

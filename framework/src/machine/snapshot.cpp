@@ -1,0 +1,154 @@
+#include <algorithm>
+
+#include "machine/actions.hpp"
+#include "machine/machine.hpp"
+#include "machine/matching.hpp"
+#include "machine/restore.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+class Photographer {
+ public:
+  /// Ranks are counted across the inner flows too, so all the orders are gathered first.
+  explicit Photographer(Chart& outermost) {
+    outermost.for_each_node([this](const Node& node) {
+      if (has_deadline(node)) orders_.push_back(node.order);
+    });
+    std::ranges::sort(orders_);
+  }
+
+  Snapshot take(Chart& chart) {
+    Snapshot snapshot;
+    snapshot.flow = chart.definition()->model.name;
+    if (chart.previous != nullptr) snapshot.previous = chart.previous->name;
+    add_state(chart, chart.root, snapshot);
+    add_histories(chart, snapshot);
+    add_events(chart, snapshot);
+    return snapshot;
+  }
+
+  Findings findings;
+
+ private:
+  static bool has_deadline(const Node& node) {
+    return node.kind() != Node::Kind::job && node.kind() != Node::Kind::poller &&
+           (node.wait() == Wait::timer || node.wait() == Wait::frame);
+  }
+
+  [[nodiscard]] std::uint32_t rank_of(const Node& node) const {
+    if (!has_deadline(node)) return 0;
+    return static_cast<std::uint32_t>(std::ranges::upper_bound(orders_, node.order) -
+                                      orders_.begin());
+  }
+
+  void add_state(Chart& chart, const Activation& state, Snapshot& snapshot) {
+    snapshot.states.push_back(describe(chart, state));
+    std::vector<const Activation*> children;
+    for (const Activation* at = state.child; at != nullptr; at = at->next) children.push_back(at);
+    if (!state.has_regions()) std::ranges::reverse(children);
+    for (const Activation* child : children) add_state(chart, *child, snapshot);
+  }
+
+  Snapshot::State describe(Chart& chart, const Activation& state) {
+    const Row& row = *state.row;
+    const State& model = *row.state;
+    Snapshot::State saved;
+    saved.name = row.name;
+    saved.suspended = state.suspended;
+    saved.succeeded = state.succeeded;
+    if (state.back != no_state) saved.back = chart.table()[state.back].name;
+    const StateNode* node = state.node;
+    if (node == nullptr) return saved;
+
+    if (node->from() != nullptr) saved.from = node->from()->name;
+    if (const std::span<const Rule> timers = row.rules(Topic::after); !timers.empty()) {
+      saved.elapsed = node->age();
+      saved.rank = rank_of(*node);
+      if (node->timers_passed() > 0) saved.passed = timers[node->timers_passed() - 1].delay;
+    }
+    // A command whose outcome has not been routed yet, as in a suspended state, starts again.
+    if (model.command) {
+      saved.command = describe(*model.command, node->command(Role::main), chart.has_news(state));
+    }
+    for (std::uint32_t i = 0; i < model.with.size(); ++i) {
+      saved.with.push_back(describe(model.with[i], node->command(Role::with, i), false));
+    }
+    if (state.departing) saved.via = describe_departure(chart, state);
+    return saved;
+  }
+
+  Snapshot::Via describe_departure(Chart& chart, const Activation& state) {
+    const auto is_its = [&](const Departure& d) { return d.plan.source == &state; };
+    const Plan plan = std::ranges::find_if(chart.extras().departures, is_its)->plan;
+    const Transition& transition = *plan.rule->transition;
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the rule is graceful
+    Snapshot::Via via{describe(*transition.via, state.node->command(Role::via), true),
+                      trigger_words(transition),
+                      {}};
+    for (const StateId id : plan.targets) via.targets.emplace_back(chart.table()[id].name);
+    return via;
+  }
+
+  Snapshot::Command describe(const CommandSpec& spec, Job* job, bool starts_again) {
+    Snapshot::Command saved{spec.name, job == nullptr && !starts_again, {}, {}};
+    if (job == nullptr) return saved;
+    attempt([&] { saved.saved = job->command()->on_save(); },
+            [&](const Outcome& fault) {
+              findings.error({},
+                             "no snapshot: on_save of " + spec.name + " failed: " + fault.reason());
+            });
+    if (Chart* inner = spec.flow ? inner_chart(*job) : nullptr) saved.inner.push_back(take(*inner));
+    return saved;
+  }
+
+  static void add_histories(const Chart& chart, Snapshot& snapshot) {
+    if (chart.extras_if_any() == nullptr) return;
+    for (const auto& [id, states] : chart.extras_if_any()->histories) {
+      Snapshot::History& history = snapshot.histories.emplace_back();
+      history.name = chart.table()[id].name;
+      for (const StateId state : states) history.states.emplace_back(chart.table()[state].name);
+    }
+  }
+
+  void add_events(Chart& chart, Snapshot& snapshot) {
+    using Kind = Snapshot::HeldEvent::Kind;
+    const auto add = [&](const Event& event, Kind kind) {
+      const auto& parts = Access::impl(event);
+      if (parts.payload.empty() || (parts.kind != nullptr && parts.kind->empty)) {
+        snapshot.events.push_back({kind, std::string{event.name()}, {}, {}, 0});
+      } else {
+        findings.warn({}, "the held event '" + std::string{event.name()} +
+                              "' has a payload, so the snapshot leaves it out");
+      }
+    };
+    if (const ChartExtras* extras = chart.extras_if_any()) {
+      for (const DeferredEvent& held : extras->deferred) {
+        add(held.event, held.for_suspended ? Kind::deferred_by_suspended : Kind::deferred);
+      }
+    }
+    chart.scheduler.for_each_queued([&](const Work& work) {
+      if (const Event* event = work.event_for(chart)) add(*event, Kind::queued);
+    });
+    for (const DelayedSend* send : DelayedSend::pending(chart)) {
+      snapshot.events.push_back(
+          {Kind::delayed, send->event, send->time_left(), send->id, rank_of(*send)});
+    }
+  }
+
+  std::vector<std::uint64_t> orders_;
+};
+
+}  // namespace
+
+Result<Snapshot> take_snapshot(Chart& chart) {
+  const Scheduler::Step step{chart.scheduler};
+  Photographer photographer{chart};
+  Snapshot snapshot = photographer.take(chart);
+  snapshot.time = chart.scheduler.now();
+  snapshot.time_scale = chart.scheduler.time_scale();
+  snapshot.random = Access::impl(chart.scheduler.random);
+  return {std::move(snapshot), photographer.findings.result()};
+}
+
+}  // namespace sceneflow::detail
