@@ -93,4 +93,7 @@ class SCENEFLOW_API Machine final : public Scheduler {
 /// The chart that a reference stands for. One that was moved from is refused.
 SCENEFLOW_API Chart& chart_of(const MachineRef& machine);
 
+/// `StateMachine::reload`, for one who has only a reference.
+SCENEFLOW_API Result<void> reload_machine(const MachineRef& machine, const SharedDefinition& flow);
+
 }  // namespace sceneflow::detail

@@ -148,11 +148,14 @@ Result<void> MachineBase::restore(const Snapshot& snapshot) {
 }
 
 Result<void> MachineBase::reload_flow(const AnyFlow& flow) {
-  Chart& chart = chart_of(*this);
-  if (!has_flow()) return failure("cannot reload: the machine has no flow");
+  return reload_machine(*this, definition_of(flow));
+}
+
+Result<void> reload_machine(const MachineRef& machine, const SharedDefinition& flow) {
+  Chart& chart = chart_of(machine);
+  if (!chart.machine().has_flow()) return failure("cannot reload: the machine has no flow");
   if (chart.scheduler.dead()) return failure("cannot reload: the machine's loop is gone");
-  chart.scheduler.call(
-      [into = Retained<Chart>{chart}, next = definition_of(flow)] { reload(*into, next); });
+  chart.scheduler.call([into = Retained<Chart>{chart}, flow] { reload(*into, flow); });
   return {};
 }
 
