@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <string_view>
-#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -69,16 +68,8 @@ class Registry {
  private:
   friend struct detail::Access;
 
-  /// A reload leaves an included flow running as long as its files are unchanged.
   static detail::CommandSpec run_flow(std::shared_ptr<const detail::Definition> flow) {
-    detail::CommandSpec spec =
-        detail::make_command<C, RunFlow<C>>(detail::Access::make<Flow<C>>(std::move(flow)));
-    spec.equal = [](const detail::Box& left, const detail::Box& right) {
-      using Stored = std::tuple<Flow<C>>;
-      return detail::is_from_same_text(std::get<0>(*left.get<Stored>()),
-                                       std::get<0>(*right.get<Stored>()));
-    };
-    return spec;
+    return detail::make_command<C, RunFlow<C>>(detail::Access::make<Flow<C>>(std::move(flow)));
   }
 
   Registry& add(std::string_view name, detail::CommandMaker maker) {

@@ -45,7 +45,6 @@ SharedDefinition Loader::compile_file(std::string_view bytes, const OpenFile& fi
   try {
     allowances_.bytes.spend({std::make_shared<Source>(path)}, bytes.size());
     const std::shared_ptr<const Source> source = decode_flow_text(bytes, path);
-    reading.model.fingerprint = std::hash<std::string>{}(source->text());
     is_xml(source->text()) ? read_scxml(source, reading) : read_yaml(source, reading);
   } catch (const Unreadable& unreadable) {
     // However many other errors there are, this one says why the file was given up.
@@ -99,10 +98,6 @@ void Loader::keep(const Result<void>& findings) {
   for (const auto* list : {&findings.problems(), &findings.warnings()}) {
     found_.insert(found_.end(), list->begin(), list->end());
   }
-}
-
-bool is_from_same_text(const AnyFlow& left, const AnyFlow& right) {
-  return definition_of(left)->model.fingerprint == definition_of(right)->model.fingerprint;
 }
 
 Loaded load_definition(const fs::path& path, const Bindings& bindings) {

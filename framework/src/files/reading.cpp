@@ -102,7 +102,6 @@ CommandSpec Reading::included_flow(const Mention& file) {
   allowances.parts.spend(file.place);
   const SharedDefinition flow = is_printable("file", file) ? include_(file, findings) : nullptr;
   if (!flow) return {};
-  model.fingerprint = model.fingerprint * 31 + flow->model.fingerprint;
   CommandSpec spec = bindings_.run_flow(flow);
   spec.flow_file = file.name;
   return spec;

@@ -116,7 +116,6 @@ struct Model {
   std::vector<State> states{1};
   bool raises_done_events = false;            // SCXML's done.state.ID
   std::vector<const EventKind*> event_kinds;  // event types beyond those of the transitions
-  std::size_t fingerprint = 0;  // a hash of its file's text and of those that it includes
 };
 
 }  // namespace sceneflow::detail

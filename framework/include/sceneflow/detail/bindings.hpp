@@ -63,9 +63,6 @@ struct Bindings {
   const StandIns* stand_ins = nullptr;
 };
 
-/// Whether two flows were loaded from files with the same text.
-bool is_from_same_text(const AnyFlow& left, const AnyFlow& right);
-
 [[noreturn]] void refuse_second_binding(std::string_view what, std::string_view name);
 
 template <class T>
