@@ -57,7 +57,9 @@ class Resolver {
   void check_former_name(const Reference& former, const State& state) {
     check_text("a state", former.name, former.place);
     const auto [owner, fresh] = former_owners_.emplace(former.name, &state);
-    if (index_.find(former.name) != no_state) {
+    if (state.parent == no_state) {
+      findings_.error(former.place, "was() is for states; the flow itself cannot have it");
+    } else if (index_.find(former.name) != no_state) {
       findings_.error(former.place, in_quotes(former.name) +
                                         " cannot be a former name, since a state still has it");
     } else if (!fresh) {
