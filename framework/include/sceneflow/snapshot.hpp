@@ -18,6 +18,7 @@ struct Snapshot {
     bool finished = false;        ///< A finished command is not started again.
     std::string saved;            ///< What its `on_save()` gave.
     std::vector<Snapshot> inner;  ///< One, if it is a `RunFlow`.
+    std::uint32_t rank = 0;       ///< Of all that wait for the same moment, the lowest is first.
 
     bool operator==(const Command&) const = default;
   };
@@ -40,7 +41,7 @@ struct Snapshot {
     /// How long its `after` transitions have been counting, and the longest delay that has passed.
     Duration elapsed{};
     std::optional<Duration> passed;
-    std::uint32_t rank = 0;  ///< Among states whose deadlines fall together, the lowest is first.
+    std::uint32_t rank = 0;  ///< Of its next `after`, as for a command.
     std::optional<Command> command;
     std::vector<Command> with;
     std::optional<Via> via;
@@ -63,7 +64,7 @@ struct Snapshot {
     std::string name;
     Duration delay{};        ///< For SCXML's delayed send: the time left,
     std::string id;          ///< its id,
-    std::uint32_t rank = 0;  ///< and its rank as for a state.
+    std::uint32_t rank = 0;  ///< and its rank as for a command.
 
     bool operator==(const HeldEvent&) const = default;
   };
@@ -77,6 +78,7 @@ struct Snapshot {
   Duration time{};
   double time_scale = 1;
   std::uint64_t random = 0;
+  std::uint32_t poll_rank = 0;  ///< Of its `when` rules in a frame, as for a command.
 
   bool operator==(const Snapshot&) const = default;
 };
