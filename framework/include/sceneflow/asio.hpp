@@ -14,19 +14,11 @@
 
 #include <sceneflow/detail/asio_operation.hpp>
 #include <sceneflow/detail/end_watcher.hpp>
+#include <sceneflow/detail/executor.hpp>
 #include <sceneflow/loop.hpp>
 #include <sceneflow/machine_ref.hpp>
 
 namespace sceneflow {
-
-/// Any Asio executor or strand. It is a class of our own only so that `loop.hpp` can name it
-/// without a Boost header.
-class Executor : public boost::asio::any_io_executor {
- public:
-  template <class E>
-    requires std::is_convertible_v<const E&, boost::asio::any_io_executor>
-  Executor(const E& executor) : any_io_executor(executor) {}
-};
 
 namespace detail {
 

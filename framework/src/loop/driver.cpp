@@ -8,7 +8,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 
-#include <sceneflow/asio.hpp>
+#include <sceneflow/detail/executor.hpp>
 #include <sceneflow/detail/refuse.hpp>
 
 #include "loop/loop_core.hpp"

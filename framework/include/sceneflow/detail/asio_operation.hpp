@@ -13,6 +13,7 @@
 #include <sceneflow/async.hpp>
 #include <sceneflow/detail/branches.hpp>
 #include <sceneflow/detail/end_watcher.hpp>
+#include <sceneflow/detail/executor.hpp>
 #include <sceneflow/detail/port.hpp>
 #include <sceneflow/detail/signals.hpp>
 
@@ -55,8 +56,6 @@ class OperationHandler {
   executor_type executor_;
   std::shared_ptr<Signal> signal_ = std::make_shared<Signal>();
 };
-
-SCENEFLOW_API boost::asio::any_io_executor executor_of(LoopCore& loop);
 
 /// An operation that starts when it is awaited. `Start` takes the handler.
 template <class Start, class... Results>
