@@ -12,7 +12,9 @@ from pathlib import Path
 LAYERS = "core loop command flow machine script diagram files testing inspector cli".split()
 LAST_OF_CORE = LAYERS.index("diagram")
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
-STANDARD_HEADER = re.compile(r"[a-z_]+|cxxabi\.h")
+STANDARD_HEADER = re.compile(r"[a-z_]+|cxxabi\.h|sanitizer/.*")
+# Interfaces that an earlier layer declares and a later one implements.
+DECLARED_BY = {"machine_ref": "command"}
 
 
 class Framework:
@@ -27,6 +29,8 @@ class Framework:
         top, *rest = file.relative_to(self.folder).with_suffix("").parts
         if top != "include":
             return LAYERS.index(rest[0] if top == "src" else top)
+        if file.stem in DECLARED_BY:
+            return LAYERS.index(DECLARED_BY[file.stem])
         if named := [name for name in rest if name in LAYERS]:
             return LAYERS.index(named[0])
         namesakes = self.folder.glob(f"src/*/{file.stem}.cpp")
