@@ -1,0 +1,3 @@
+if(UNIX)
+  sceneflow_sample()
+endif()
