@@ -1,0 +1,1 @@
+sceneflow_part(PUBLIC_NEEDS imgui)

@@ -1,0 +1,147 @@
+#include <algorithm>
+
+#include <sceneflow/detail/refuse.hpp>
+#include <sceneflow/inspector.hpp>
+
+#include "inspector/brakes.hpp"
+#include "inspector/timeline.hpp"
+#include "inspector/trees.hpp"
+#include "inspector/widgets.hpp"
+
+namespace sceneflow {
+
+namespace widgets = detail::widgets;
+
+class Inspector::Panel {
+ public:
+  explicit Panel(const MachineRef& machine)
+      : machine_(machine), timeline_(machine), brakes_(machine) {}
+
+  /// Fills the present window, and gives what a click asked for.
+  widgets::Request draw() {
+    const detail::StateView root = inspect(detail::chart_of(machine_));
+    draw_transport();
+    draw_status();
+
+    ImGui::PushStyleVar(ImGuiStyleVar_IndentSpacing, widgets::letters(1.5F));
+    const auto states = static_cast<float>(detail::chart_of(machine_).table().rows().size() - 1);
+    const float row = ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().CellPadding.y;
+    section("States", 0.37F, states * row + 1,
+            [&] { draw_state_tree(machine_, root, brakes_, request_); });
+    if (ImGui::CollapsingHeader("Send", ImGuiTreeNodeFlags_DefaultOpen)) draw_choices();
+    section("Commands", 0.68F, FLT_MAX, [&] { draw_command_tree(machine_, root, request_); });
+    section("Timeline", 1, FLT_MAX, [&] { draw_timeline(); });
+    ImGui::PopStyleVar();
+    return std::exchange(request_, nullptr);
+  }
+
+ private:
+  using Tone = widgets::Tone;
+
+  /// Scrolls within a share of the height that is left, so that what is below it keeps its place.
+  template <class Contents>
+  static void section(const char* title, float share, float most, const Contents& contents) {
+    if (!ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen)) return;
+    const float height = std::max(share * ImGui::GetContentRegionAvail().y, widgets::letters(8));
+    ImGui::PushID(title);
+    if (ImGui::BeginChild("contents", {0, std::min(height, most)})) contents();
+    ImGui::EndChild();
+    ImGui::PopID();
+  }
+
+  void draw_transport() {
+    if (ImGui::Button(brakes_.on() ? "Resume###pause" : "Pause###pause",
+                      {widgets::letters(8), 0})) {
+      request_ = [this] { brakes_.on() ? brakes_.resume() : brakes_.pause(); };
+    }
+    ImGui::SameLine();
+    if (ImGui::Button("Step")) request_ = [this] { brakes_.step(); };
+
+    auto scale = static_cast<float>(machine_.time_scale());
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(-widgets::letters(5));
+    bool changed = ImGui::SliderFloat("##scale", &scale, 0, 4, "time scale %.2f",
+                                      ImGuiSliderFlags_AlwaysClamp);
+    ImGui::SameLine();
+    if (ImGui::Button("1x", {-FLT_MIN, 0})) {
+      scale = 1;
+      changed = true;
+    }
+    if (changed) request_ = [this, scale] { machine_.set_time_scale(scale); };
+  }
+
+  void draw_status() const {
+    if (machine_.status() != RunStatus::running) {
+      if (!machine_.finished()) return widgets::text("not started", Tone::dim);
+      const bool faulted = machine_.status() == RunStatus::faulted;
+      return widgets::text(to_string(machine_.status()), faulted ? Tone::bad : Tone::dim);
+    }
+    std::string status = machine_.paused() ? "paused" : "running";
+    if (!brakes_.hit().empty()) status += " on entering " + brakes_.hit();
+    if (machine_.paused() && !brakes_.on()) status += " by the game";
+    status += " at " + widgets::seconds_text(machine_.now(), 3);
+    if (const std::size_t held = detail::chart_of(machine_).scheduler.queued(); held > 0) {
+      status += ", " + std::to_string(held) + " held";
+    }
+    widgets::wrapped_text(status, machine_.paused() ? Tone::held : Tone::dim);
+  }
+
+  void draw_choices() {
+    const std::vector<Choice> choices = machine_.choices();
+    if (choices.empty()) widgets::text("Nothing waits for an event.", Tone::dim);
+    for (const Choice& choice : choices) {
+      std::string label = choice.event;
+      for (const std::string& target : choice.targets) {
+        label += (&target == choice.targets.data() ? " -> " : ", ") + target;
+      }
+      if (!widgets::flowing_button(label, &choice != choices.data())) continue;
+      request_ = [this, event = choice.event] {
+        ignored_ = machine_.send(event) == Delivery::ignored ? event : "";
+      };
+    }
+    if (std::ranges::count(choices, ignored_, &Choice::event) > 0) {
+      widgets::wrapped_text(ignored_ + " was ignored: it needs a payload.", Tone::leaving);
+    }
+  }
+
+  void draw_timeline() const {
+    if (!ImGui::BeginTable("timeline", 3, ImGuiTableFlags_RowBg)) return;
+    ImGui::TableSetupColumn("time", ImGuiTableColumnFlags_WidthFixed);
+    ImGui::TableSetupColumn("move", ImGuiTableColumnFlags_WidthStretch);
+    ImGui::TableSetupColumn("cause", ImGuiTableColumnFlags_WidthStretch);
+    for (const detail::Timeline::Entry& entry : timeline_.entries()) {
+      ImGui::TableNextColumn();
+      widgets::text(widgets::seconds_text(entry.time, 2), Tone::dim);
+      ImGui::TableNextColumn();
+      widgets::wrapped_text(entry.move);
+      ImGui::TableNextColumn();
+      widgets::wrapped_text(entry.cause, entry.faulted ? Tone::bad : Tone::dim);
+    }
+    ImGui::EndTable();
+  }
+
+  MachineRef machine_;
+  detail::Timeline timeline_;
+  detail::Brakes brakes_;
+  widgets::Request request_;
+  std::string ignored_;  // the event last sent, if nothing took it
+};
+
+Inspector::Inspector(const MachineRef& machine) : panel_(std::make_unique<Panel>(machine)) {}
+Inspector::Inspector(Inspector&& other) noexcept = default;
+Inspector& Inspector::operator=(Inspector&& other) noexcept = default;
+Inspector::~Inspector() = default;
+
+void Inspector::draw(const char* title, bool* open) {
+  if (!panel_) detail::refuse("draw: this inspector has been moved from");
+  widgets::Request request;
+  if (ImGui::Begin(title, open)) {
+    // Not SetNextWindowSize, which would undo the game's own.
+    ImGui::SetWindowSize({widgets::letters(64), widgets::letters(96)}, ImGuiCond_FirstUseEver);
+    request = panel_->draw();
+  }
+  ImGui::End();
+  if (request) request();
+}
+
+}  // namespace sceneflow

@@ -1,0 +1,58 @@
+#include "inspector/timeline.hpp"
+
+#include "core/duration_text.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+std::string shortened(std::string_view text) {
+  if (text.size() <= Timeline::longest_text) return std::string{text};
+  std::size_t size = Timeline::longest_text;
+  while (size > 0 && (text[size] & 0xC0) == 0x80) --size;  // not inside a UTF-8 character
+  return std::string{text.substr(0, size)} + "...";
+}
+
+std::string outcome_text(const Outcome& outcome) {
+  return outcome.ok() ? "success" : "fault: " + outcome.reason();
+}
+
+std::string trigger_text(const Transition& transition, const Cause& cause) {
+  if (const Event* event = cause.event()) return "event " + std::string{event->name()};
+  if (const Outcome* outcome = cause.outcome()) return outcome_text(*outcome);
+  if (transition.trigger == Trigger::after) return "after " + format_duration(transition.delay);
+  return transition.trigger == Trigger::when ? "a condition" : "at once";
+}
+
+std::string cause_text(const Plan& plan, const Cause& cause) {
+  if (plan.rule == nullptr) return "apply_state";
+  const Transition& transition = *plan.rule->transition;
+  std::string text = trigger_text(transition, cause);
+  if (transition.via) text += ", via " + transition.via->name;
+  if (plan.move == Move::push) text += ", push";
+  if (plan.move == Move::pop) text += ", pop";
+  return text;
+}
+
+}  // namespace
+
+void Timeline::before_transition(const Chart& chart, const Plan& plan, const Cause& cause) {
+  const bool faulted = cause.outcome() != nullptr && !cause.outcome()->ok();
+  if (plan.to == nullptr && !faulted) return;  // frequent stays would push all else out
+  const std::string to = plan.to != nullptr ? " -> " + std::string{plan.to->name} : " stays";
+  add(chart, std::string{plan.from->name} + to, cause_text(plan, cause), faulted);
+}
+
+void Timeline::on_finished(const Chart& chart) {
+  if (&chart != &chart_of(machine)) return;
+  const Outcome* outcome = machine.outcome();
+  add(chart, "the end", outcome != nullptr ? outcome_text(*outcome) : "stopped",
+      outcome != nullptr && !outcome->ok());
+}
+
+void Timeline::add(const Chart& chart, std::string_view move, std::string_view cause,
+                   bool faulted) {
+  if (entries_.size() == most_entries) entries_.pop_back();
+  entries_.push_front({chart.scheduler.loop.now(), shortened(move), shortened(cause), faulted});
+}
+
+}  // namespace sceneflow::detail

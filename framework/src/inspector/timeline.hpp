@@ -1,0 +1,36 @@
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "inspector/attached_probe.hpp"
+
+namespace sceneflow::detail {
+
+/// A machine's latest transitions, and its end.
+class Timeline final : AttachedProbe {
+ public:
+  static constexpr std::size_t most_entries = 200;
+  static constexpr std::size_t longest_text = 400;
+
+  struct Entry {
+    Duration time;  // the loop's
+    std::string move;
+    std::string cause;
+    bool faulted;
+  };
+
+  explicit Timeline(const MachineRef& watched) : AttachedProbe(watched) {}
+
+  /// The newest first.
+  [[nodiscard]] const std::deque<Entry>& entries() const noexcept { return entries_; }
+
+ private:
+  void before_transition(const Chart& chart, const Plan& plan, const Cause& cause) override;
+  void on_finished(const Chart& chart) override;
+  void add(const Chart& chart, std::string_view move, std::string_view cause, bool faulted);
+
+  std::deque<Entry> entries_;
+};
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "inspector/brakes.hpp"
+#include "inspector/widgets.hpp"
+#include "machine/inspect.hpp"
+
+namespace sceneflow::detail {
+
+/// Every state of the flow, with what is so of it now, and buttons to go there or break there.
+void draw_state_tree(const MachineRef& machine, const StateView& root, Brakes& brakes,
+                     widgets::Request& request);
+
+/// What runs, with its age, what it waits for, and buttons to end it.
+void draw_command_tree(const MachineRef& machine, const StateView& root, widgets::Request& request);
+
+}  // namespace sceneflow::detail
