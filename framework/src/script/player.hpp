@@ -56,11 +56,11 @@ class SCENEFLOW_API ScriptPlayer {
 
  private:
   // Each gives what is wrong, or nothing.
-  std::string send(const Step& step);
+  std::string send_event(const Step& step);
+  std::string pass_time(const Step& step);
   std::string end_command(const Step& step);
-  std::string set(const Step& step);
-  std::string resume();
-  [[nodiscard]] std::string expect(const Step& step) const;
+  std::string fix_value(const Step& step);
+  [[nodiscard]] std::string check_states(const Step& step) const;
 
   Loop& loop_;
   MachineRef machine_;

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <set>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "flow/definition.hpp"
+
+namespace sceneflow::detail {
+
+/// The names that steps can use in some states, each once and in declaration order. They last as
+/// long as the flow does.
+class SCENEFLOW_API KnownNames {
+ public:
+  /// Adds every state of a flow, and of the flows that it runs.
+  void add(const Definition& flow);
+
+  /// Adds what one state's own transitions and actions name.
+  void add(const State& state);
+
+  std::vector<std::string_view> states;
+  std::vector<std::string_view> events;
+  std::vector<std::string_view> guards;
+  std::vector<std::string_view> scores;
+  std::vector<const EventKind*> event_kinds;
+
+ private:
+  void add(std::vector<std::string_view>& list, std::string_view name);
+  void add(std::span<const EventSpec> specs);
+  void add(std::span<const Guard> conditions);
+  void add(std::span<const Action> actions);
+
+  std::set<const Definition*> flows_;
+  std::set<std::pair<const void*, std::string_view>> listed_;
+};
+
+}  // namespace sceneflow::detail

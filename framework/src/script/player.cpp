@@ -1,0 +1,207 @@
+#include "script/player.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "core/names.hpp"
+#include "script/census.hpp"
+#include "script/known_names.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+/// The machine's own chart, and those of the inner flows that are running.
+void for_each_chart(Chart& chart, FunctionRef<void(Chart&)> visit) {
+  visit(chart);
+  if (const ChartExtras* extras = chart.extras_if_any()) {
+    for (Chart* inner : extras->inner) for_each_chart(*inner, visit);
+  }
+}
+
+KnownNames names_in(Chart& outermost) {
+  KnownNames names;
+  for_each_chart(outermost, [&](Chart& chart) { names.add(*chart.definition()); });
+  return names;
+}
+
+/// The type of that name that a running command waits for, or else that the flow names.
+const EventKind* find_event_kind(Chart& outermost, std::string_view name) {
+  std::vector<const EventKind*> kinds;
+  outermost.for_each_node([&](Node& node) {
+    if (node.kind() != Node::Kind::job || node.wait() != Wait::event) return;
+    kinds.push_back(static_cast<Job&>(node).awaited<EventAwaiter>().pattern.kind);
+  });
+  const auto has_name = [&](const EventKind* kind) {
+    return kind != nullptr && kind->name == name;
+  };
+  if (std::ranges::none_of(kinds, has_name)) kinds = names_in(outermost).event_kinds;
+  const auto found = std::ranges::find_if(kinds, has_name);
+  return found != kinds.end() ? *found : nullptr;
+}
+
+std::string whereabouts(const MachineRef& machine) {
+  std::string text;
+  for (const std::string_view state : machine.active()) {
+    text += (text.empty() ? "" : ", ") + in_quotes(state);
+  }
+  if (text.empty()) return "the flow has not started";
+  return (machine.finished() ? "the flow ended in " : "the flow is in ") + text;
+}
+
+/// Problems without a place of their own get the step's.
+Result<void> placed_at(const Step& step, const Result<void>& result) {
+  std::vector<Problem> findings = result.problems();
+  findings.insert(findings.end(), result.warnings().begin(), result.warnings().end());
+  for (Problem& finding : findings) {
+    if (finding.file.empty()) finding = problem_at(step.place, finding.severity, finding.message);
+  }
+  return Result<void>{std::move(findings)};
+}
+
+Result<void> failed_if(const Step& step, std::string mistake) {
+  if (mistake.empty()) return {};
+  return Result<void>{{problem_at(step.place, Problem::Severity::error, std::move(mistake))}};
+}
+
+Result<void> call_hook(const Step& step, const ScriptPlayer::Hooks::Hook& hook) {
+  if (!hook) return failed_if(step, in_quotes(print_step(step)) + " cannot be played here");
+  return placed_at(step, hook(step.name));
+}
+
+}  // namespace
+
+ScriptPlayer::ScriptPlayer(Loop& loop, MachineRef machine, Hooks hooks)
+    : loop_(loop), machine_(std::move(machine)), hooks_(std::move(hooks)) {}
+
+ScriptPlayer::ScriptPlayer(Loop& loop, MachineRef machine)
+    : ScriptPlayer(loop, std::move(machine), {}) {}
+
+Result<void> ScriptPlayer::apply(const Step& step) {
+  using enum Step::Kind;
+  const bool over = machine_.finished();
+  switch (step.kind) {
+    case send:
+      return failed_if(step, over ? "" : send_event(step));
+    case wait:
+      return failed_if(step, pass_time(step));
+    case succeed:
+    case fail:
+      return failed_if(step, over ? "" : end_command(step));
+    case set:
+      return failed_if(step, over ? "" : fix_value(step));
+    case pause:
+      if (!over) pauses_.push_back(machine_.pause());
+      break;
+    case resume:
+      if (pauses_.empty()) return failed_if(step, over ? "" : "there is no pause to end");
+      pauses_.pop_back();
+      break;
+    case stop:
+      machine_.stop();
+      break;
+    case expect:
+      return failed_if(step, check_states(step));
+    case save:
+      return call_hook(step, hooks_.save);
+    case restore:
+      return call_hook(step, hooks_.restore);
+    case reload:
+      return call_hook(step, hooks_.reload);
+  }
+  return {};
+}
+
+Result<void> ScriptPlayer::play(std::span<const Step> steps) {
+  for (const Step& step : steps) {
+    if (Result<void> result = apply(step); !result) return result;
+  }
+  return {};
+}
+
+std::vector<ScriptPlayer::Target> ScriptPlayer::targets() const {
+  Census census{chart_of(machine_)};
+  std::vector<Target> found;
+  for (Census::Command& command : census.commands) {
+    found.push_back({std::move(command.name), command.state});
+  }
+  return found;
+}
+
+std::string ScriptPlayer::send_event(const Step& step) {
+  std::optional<Event> event{Event{step.name}};
+  if (step.text) {
+    const auto added = std::ranges::find(kinds_, step.name, &EventKind::name);
+    const EventKind* kind =
+        added != kinds_.end() ? *added : find_event_kind(chart_of(machine_), step.name);
+    if (kind != nullptr && kind->from_text == nullptr && !kind->empty) {
+      return "the type of the event " + in_quotes(step.name) + " has no from_text";
+    }
+    const bool is_typed = kind != nullptr && kind->from_text != nullptr;
+    event = is_typed ? kind->from_text(*step.text) : Event{step.name, *step.text};
+    if (!event)
+      return in_quotes(*step.text) + " is no payload of the event " + in_quotes(step.name);
+  }
+  if (machine_.send(*event) != Delivery::refused) return {};
+  return "the event was refused: the flow has not started, or its queue is full";
+}
+
+std::string ScriptPlayer::pass_time(const Step& step) {
+  constexpr Duration longest = std::chrono::years{100};  // as in a save
+  if (step.length > (longest - loop_.now()) / std::max(step.repeats, 1U)) {
+    return "this wait would take the clock past 100 years";
+  }
+  for (std::uint32_t i = 0; i < step.repeats; ++i) loop_.advance(step.length);
+  return {};
+}
+
+std::string ScriptPlayer::end_command(const Step& step) {
+  Chart& chart = chart_of(machine_);
+  const Outcome outcome = step.kind == Step::Kind::succeed
+                              ? success()
+                              : fault(step.text.value_or("failed by a script"));
+  if (!step.name.empty() && force_outcome(chart, step.name, outcome)) return {};
+
+  const Census census{chart};
+  if (census.find_command(step.name) != nullptr) {
+    // In a pause this waits for its turn, and the command may be gone by then.
+    chart.scheduler.call([flow = Retained<Chart>{chart}, name = step.name, outcome] {
+      if (Job* const job = Census{*flow}.find_command(name)) force_outcome(*job, outcome);
+    });
+    return {};
+  }
+  std::vector<std::string_view> known = names_in(chart).states;
+  if (std::ranges::find(known, step.name) != known.end()) {
+    return in_quotes(step.name) + " is not active; " + whereabouts(machine_);
+  }
+  for (const Census::Command& command : census.commands) known.emplace_back(command.name);
+  return "there is no state or running command " + in_quotes(step.name) +
+         suggestion(step.name, known);
+}
+
+std::string ScriptPlayer::fix_value(const Step& step) {
+  Chart& chart = chart_of(machine_);
+  KnownNames names = names_in(chart);
+  std::vector<std::string_view> known = std::move(names.guards);
+  known.insert(known.end(), names.scores.begin(), names.scores.end());
+  if (std::ranges::find(known, step.name) == known.end()) {
+    return "there is no guard or score " + in_quotes(step.name) + suggestion(step.name, known);
+  }
+  chart.machine().fix_value(step.name, step.value);
+  return {};
+}
+
+std::string ScriptPlayer::check_states(const Step& step) const {
+  Chart& chart = chart_of(machine_);
+  const Census census{chart};
+  for (const std::string& state : step.states) {
+    if (census.is_active(state)) continue;
+    const std::vector<std::string_view> known = names_in(chart).states;
+    if (std::ranges::find(known, state) == known.end()) {
+      return "there is no state " + in_quotes(state) + suggestion(state, known);
+    }
+    return "expected " + in_quotes(state) + ", but " + whereabouts(machine_);
+  }
+  return {};
+}
+
+}  // namespace sceneflow::detail
