@@ -1,3 +1,5 @@
+#include <sceneflow/observers.hpp>
+
 #include "files/arena.hpp"
 #include "files/support.hpp"
 
@@ -156,6 +158,16 @@ TEST_F(Watcher, CheckReloadsAtOnceAndPassesOverMachinesThatAreGone) {
   EXPECT_EQ(way_from_hall(machine), "cellar");
   loop.advance(1s);
   EXPECT_THAT(reports, ElementsAre("loaded"));
+}
+
+TEST_F(Watcher, ReportsNothingOnceAReloadHasDestroyedIt) {
+  watch(map_with("yard"));
+  const auto machine = running_machine();
+  machine.observers().exited.connect([this](std::string_view) { watcher.reset(); });
+  folder.write("map.yaml", "states: {cellar: }");
+  loop.advance(1s);
+  EXPECT_EQ(active_in(machine), "cellar");
+  EXPECT_THAT(reports, IsEmpty());
 }
 
 TEST_F(Watcher, MayBeDestroyedFromItsOwnReport) {

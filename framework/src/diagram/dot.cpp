@@ -2,7 +2,7 @@
 
 #include <sceneflow/diagram.hpp>
 
-#include "diagram/picture.hpp"
+#include "diagram/picture_writer.hpp"
 #include "flow/definition.hpp"
 
 namespace sceneflow {
@@ -50,9 +50,9 @@ std::string dot_label(const std::string& heading, const std::vector<std::string>
   return label + "</table>>";
 }
 
-class DotWriter {
+class DotWriter final : PictureWriter {
  public:
-  explicit DotWriter(const Picture& picture) : picture_(picture) {}
+  explicit DotWriter(const Picture& picture) : PictureWriter(picture) {}
 
   std::string write() && {
     line(0, "digraph flow {");
@@ -73,35 +73,19 @@ class DotWriter {
   }
 
  private:
-  using End = Picture::End;
-
-  void line(std::size_t depth, const std::string& text) {
-    (text_.append(2 * depth, ' ') += text) += '\n';
+  void write_start(End start, std::size_t depth) override {
+    line(depth, start.id() + " [shape=point width=0.13" + dot_colour("color", palette::ink) +
+                    dot_colour("fillcolor", palette::ink) + ']');
   }
 
-  void write_inside(StateId id, std::size_t depth) {
-    const Picture::Figure& figure = picture_.figures[id];
-    if (figure.has_start) {
-      line(depth, End{id, End::Part::start}.id() + " [shape=point width=0.13" +
-                      dot_colour("color", palette::ink) + dot_colour("fillcolor", palette::ink) +
-                      ']');
-    }
-    if (figure.has_anywhere) {
-      const auto lines = id == root_state ? figure.lines : std::vector<std::string>{};
-      line(depth, End{id, End::Part::anywhere}.id() + " [style=\"rounded,dashed\" height=0.3" +
-                      dot_colour("color", palette::frame_border) + ' ' +
-                      dot_label("<i>any state</i>", lines) + ']');
-    }
-    for (const StateId child : picture_.table[id].state->children) {
-      if (picture_.is_frame(child)) {
-        write_frame(child, depth);
-      } else {
-        write_leaf(child, depth);
-      }
-    }
+  void write_anywhere(End anywhere, const std::vector<std::string>& lines,
+                      std::size_t depth) override {
+    line(depth, anywhere.id() + " [style=\"rounded,dashed\" height=0.3" +
+                    dot_colour("color", palette::frame_border) + ' ' +
+                    dot_label("<i>any state</i>", lines) + ']');
   }
 
-  void write_frame(StateId id, std::size_t depth) {
+  void write_frame(StateId id, std::size_t depth) override {
     const Picture::Figure& figure = picture_.figures[id];
     const bool is_parallel = picture_.table[id].shape == Row::Shape::parallel;
     const std::string heading =
@@ -117,7 +101,7 @@ class DotWriter {
     line(depth, "}");
   }
 
-  void write_leaf(StateId id, std::size_t depth) {
+  void write_leaf(StateId id, std::size_t depth) override {
     const Picture::Figure& figure = picture_.figures[id];
     const State& state = *picture_.table[id].state;
     std::string heading = "<b>" + dot_text(figure.title) + "</b>";
@@ -167,9 +151,6 @@ class DotWriter {
     if (tail != arrow.from.id() || head != arrow.to.id()) looks += " minlen=2";
     line(1, tail + " -> " + head + " [" + looks.substr(1) + ']');
   }
-
-  const Picture& picture_;
-  std::string text_;
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <sceneflow/diagram.hpp>
 
-#include "diagram/picture.hpp"
+#include "diagram/picture_writer.hpp"
 #include "flow/definition.hpp"
 
 // A flowchart, since Mermaid's state diagrams cannot colour an arrow.
@@ -65,10 +65,10 @@ std::vector<Picture::Arrow> with_loops_joined(const std::vector<Picture::Arrow>&
   return joined;
 }
 
-class MermaidWriter {
+class MermaidWriter final : PictureWriter {
  public:
   explicit MermaidWriter(const Picture& picture)
-      : picture_(picture), arrows_(with_loops_joined(picture.arrows)) {}
+      : PictureWriter(picture), arrows_(with_loops_joined(picture.arrows)) {}
 
   std::string write() && {
     line(0, "flowchart TB");
@@ -88,30 +88,16 @@ class MermaidWriter {
   }
 
  private:
-  using End = Picture::End;
-
-  void line(std::size_t depth, const std::string& text) {
-    (text_.append(2 * depth, ' ') += text) += '\n';
+  void write_start(End start, std::size_t depth) override {
+    line(depth, start.id() + "((\" \")):::start");
   }
 
-  void write_inside(StateId id, std::size_t depth) {
-    const Picture::Figure& figure = picture_.figures[id];
-    if (figure.has_start) line(depth, End{id, End::Part::start}.id() + "((\" \")):::start");
-    if (figure.has_anywhere) {
-      const auto lines = id == root_state ? figure.lines : std::vector<std::string>{};
-      line(depth, End{id, End::Part::anywhere}.id() + '(' +
-                      mermaid_label("<i>any state</i>", lines) + "):::dashed");
-    }
-    for (const StateId child : picture_.table[id].state->children) {
-      if (picture_.is_frame(child)) {
-        write_frame(child, depth);
-      } else {
-        write_leaf(child, depth);
-      }
-    }
+  void write_anywhere(End anywhere, const std::vector<std::string>& lines,
+                      std::size_t depth) override {
+    line(depth, anywhere.id() + '(' + mermaid_label("<i>any state</i>", lines) + "):::dashed");
   }
 
-  void write_frame(StateId id, std::size_t depth) {
+  void write_frame(StateId id, std::size_t depth) override {
     const Picture::Figure& figure = picture_.figures[id];
     const bool is_parallel = picture_.table[id].shape == Row::Shape::parallel;
     const std::string heading =
@@ -133,7 +119,7 @@ class MermaidWriter {
     }
   }
 
-  void write_leaf(StateId id, std::size_t depth) {
+  void write_leaf(StateId id, std::size_t depth) override {
     const Picture::Figure& figure = picture_.figures[id];
     const State& state = *picture_.table[id].state;
     const std::string title = mermaid_text(figure.title);
@@ -171,9 +157,7 @@ class MermaidWriter {
                 ",color:" + std::string{palette::ink} + more);
   }
 
-  const Picture& picture_;
   std::vector<Picture::Arrow> arrows_;
-  std::string text_;
 };
 
 }  // namespace

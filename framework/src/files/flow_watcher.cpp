@@ -77,7 +77,8 @@ class WatcherBase::Watch : public std::enable_shared_from_this<Watch> {
       const Result<void> done = reload_machine(machine, attempt.value());
       findings.insert(findings.end(), done.problems().begin(), done.problems().end());
     }
-    report_(Result<void>{std::move(findings)});
+    const bool is_destroyed = keep.use_count() == 1;
+    if (!is_destroyed) report_(Result<void>{std::move(findings)});
   }
 
   std::filesystem::path path_;

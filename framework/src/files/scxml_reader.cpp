@@ -47,7 +47,7 @@ class ScxmlStateReader {
     if (element.name() == "history") {
       element.allow({"id", "type"});
       const Mention type = element.attribute("type").value_or(Mention{"shallow", {}});
-      const std::optional<StateKind> kind = term_for(history_words, type.name);
+      const std::optional<StateKind> kind = term_for(history_names, type.name);
       if (!kind) reading_.findings.error(type.place, "a history is 'shallow' or 'deep'");
       state.kind = kind.value_or(StateKind::shallow_history);
     } else {

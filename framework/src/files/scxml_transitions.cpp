@@ -21,7 +21,7 @@ std::optional<Term> one_of(const std::array<Word<Term>, size>& words,
 
 /// Beside `flow:trigger`, the event is only a label for editors.
 Transition with_trigger(const XmlElement& element, ScxmlContent& content, Reading& reading) {
-  const auto stated = one_of(trigger_words, element.attribute("flow:trigger"), reading.findings);
+  const auto stated = one_of(trigger_names, element.attribute("flow:trigger"), reading.findings);
   Transition transition = reading.transition(stated.value_or(Trigger::event), element.place());
   transition.guards = content.condition(element.attribute("cond"));
   if (transition.trigger == Trigger::event) {
@@ -57,12 +57,12 @@ void read_move(const XmlElement& element, Transition& transition, ScxmlContent& 
   for (Mention& state : content.names(element.attribute("target"))) {
     transition.targets.push_back(reading.target(std::move(state)));
   }
-  const Move move = one_of(move_words, element.attribute("flow:move"), reading.findings)
+  const Move move = one_of(move_names, element.attribute("flow:move"), reading.findings)
                         .value_or(transition.targets.empty() ? Move::stay : Move::to);
   const std::size_t most = move == Move::push || move == Move::replace ? 1 : 0;
   if (move != Move::to && transition.targets.size() > most) {
     reading.findings.error(transition.place,
-                           in_quotes(word_for(move_words, move)) +
+                           in_quotes(word_for(move_names, move)) +
                                (most == 1 ? " takes one target" : " takes no 'target'"));
   }
   transition.move = move;

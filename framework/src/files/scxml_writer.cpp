@@ -73,7 +73,7 @@ class ScxmlWriter {
     if (state.is_history()) kind = "history";
     pugi::xml_node node = parent.append_child(state.final ? "final" : kind);
     put_attribute(node, "id", escape_id(state.name));
-    put_attribute(node, "type", word_for(history_words, state.kind));
+    put_attribute(node, "type", word_for(history_names, state.kind));
     fill_state(node, id);
   }
 
@@ -118,7 +118,7 @@ class ScxmlWriter {
   void fill_transition(pugi::xml_node node, const Transition& transition) {
     const Trigger trigger = transition.trigger;
     const bool is_standard = trigger == Trigger::event || trigger == Trigger::always;
-    const std::string word = is_standard ? "" : word_for(trigger_words, trigger);
+    const std::string word = is_standard ? "" : word_for(trigger_names, trigger);
     // Without an event, another engine would take the transition at once.
     put_attribute(
         node, "event",
@@ -146,7 +146,7 @@ class ScxmlWriter {
 
   void add_targets(pugi::xml_node node, const Transition& transition) {
     const Move move = transition.move;
-    if (move != Move::to) put_attribute(node, "flow:move", word_for(move_words, move));
+    if (move != Move::to) put_attribute(node, "flow:move", word_for(move_names, move));
     if (move != Move::best && move != Move::random) {
       put_attribute(node, "target",
                     joined(transition.targets, [](const Target& t) { return id_of(t.state); }));

@@ -17,14 +17,14 @@ struct Word {
   Term term;
 };
 
-inline constexpr auto trigger_words = std::to_array<Word<Trigger>>({{"success", Trigger::success},
+inline constexpr auto trigger_names = std::to_array<Word<Trigger>>({{"success", Trigger::success},
                                                                     {"fault", Trigger::fault},
                                                                     {"then", Trigger::outcome},
                                                                     {"after", Trigger::after},
                                                                     {"when", Trigger::when},
                                                                     {"on", Trigger::event}});
 
-inline constexpr auto move_words = std::to_array<Word<Move>>({{"to", Move::to},
+inline constexpr auto move_names = std::to_array<Word<Move>>({{"to", Move::to},
                                                               {"push", Move::push},
                                                               {"pop", Move::pop},
                                                               {"replace", Move::replace},
@@ -32,7 +32,7 @@ inline constexpr auto move_words = std::to_array<Word<Move>>({{"to", Move::to},
                                                               {"best", Move::best},
                                                               {"random", Move::random}});
 
-inline constexpr auto history_words = std::to_array<Word<StateKind>>(
+inline constexpr auto history_names = std::to_array<Word<StateKind>>(
     {{"shallow", StateKind::shallow_history}, {"deep", StateKind::deep_history}});
 
 inline constexpr auto scxml_actions =

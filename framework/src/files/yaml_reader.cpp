@@ -11,7 +11,7 @@ namespace {
 
 /// yaml-cpp needs seconds for a file with too many states. Where each begins a line, as nearly all
 /// do, the indentation shows them at once. The reader counts the others as it meets them.
-void count_indented_states(const YamlText& yaml, Allowance states) {
+void count_indented_states(const YamlText& yaml, Allowance allowance) {
   enum class Holds : unsigned char { keys_of_a_state, states, other };
   std::vector<std::pair<std::size_t, Holds>> open;  // by indentation
   const std::string_view text = yaml.text;
@@ -24,7 +24,7 @@ void count_indented_states(const YamlText& yaml, Allowance states) {
     const Holds outer = open.empty() ? Holds::keys_of_a_state : open.back().second;
     const std::string_view key = line.substr(indent, line.find(':') - indent);
     if (outer == Holds::states) {
-      states.spend(yaml.locate(start + indent));
+      allowance.spend(yaml.locate(start + indent));
       open.emplace_back(indent, Holds::keys_of_a_state);
     } else {
       const bool lists = outer == Holds::keys_of_a_state && (key == "states" || key == "regions");
@@ -73,7 +73,7 @@ class YamlStateReader {
   }
 
   void read_history(StateId id, const Args& entry) {
-    const std::optional<StateKind> kind = term_for(history_words, node_of(entry).text);
+    const std::optional<StateKind> kind = term_for(history_names, node_of(entry).text);
     if (!kind) values_.complain(entry, "'shallow' or 'deep'");
     reading_.model.states[id].kind = kind.value_or(StateKind::shallow_history);
   }

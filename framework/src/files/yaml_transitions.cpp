@@ -52,7 +52,7 @@ class YamlTransitionReader {
 
   void read_part(const Args& part, Transition& transition) {
     const std::string_view key = part.key();
-    if (const std::optional<Move> move = term_for(move_words, key)) {
+    if (const std::optional<Move> move = term_for(move_names, key)) {
       read_move(*move, part, transition);
     } else if (key == "if") {
       for (Mention& text : values_.names(part, "a guard")) {
@@ -73,7 +73,7 @@ class YamlTransitionReader {
     if (transition.move != Move::stay) {
       reading_.findings.error(key_node_of(part).place,
                               in_quotes(part.key()) + " cannot stand beside " +
-                                  in_quotes(word_for(move_words, transition.move)) +
+                                  in_quotes(word_for(move_names, transition.move)) +
                                   "; a transition makes one move");
       return;
     }
@@ -116,7 +116,7 @@ class YamlTransitionReader {
 
 void read_yaml_transitions(const Args& entry, Reading& reading,
                            std::vector<Transition>& transitions) {
-  if (const std::optional<Trigger> trigger = term_for(trigger_words, entry.key())) {
+  if (const std::optional<Trigger> trigger = term_for(trigger_names, entry.key())) {
     YamlTransitionReader{reading, transitions}.read(*trigger, entry);
   }
 }

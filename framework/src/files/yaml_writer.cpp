@@ -73,7 +73,7 @@ class YamlWriter {
     if (state.command) put_command(entries, *state.command, state.place);
     if (state.final) entries.push_back(keyed("final", true));
     if (state.is_history())
-      entries.push_back(keyed("history", word_for(history_words, state.kind)));
+      entries.push_back(keyed("history", word_for(history_names, state.kind)));
     put_items(entries, "was", names_in(state.former_names));
     if (!state.meta.empty()) entries.push_back(keyed("meta", state.meta));
     put_items(entries, "initial", names_in(state.initial));
@@ -88,7 +88,7 @@ class YamlWriter {
     put_items(entries, "defer", names_in(state.defers));
     put_outcomes(entries, state);
     for (const Trigger trigger : {Trigger::after, Trigger::when, Trigger::event}) {
-      put_items(entries, word_for(trigger_words, trigger), maps_of(grouped(cases(state, trigger))));
+      put_items(entries, word_for(trigger_names, trigger), maps_of(grouped(cases(state, trigger))));
     }
 
     Items children;
@@ -107,7 +107,7 @@ class YamlWriter {
     for (const Transition& route : state.transitions) {
       const Trigger trigger = route.trigger;
       if (trigger == Trigger::success || trigger == Trigger::fault || trigger == Trigger::outcome) {
-        routes.push_back(keyed(word_for(trigger_words, trigger), transition(route)));
+        routes.push_back(keyed(word_for(trigger_names, trigger), transition(route)));
       } else if (trigger == Trigger::always) {
         writing_.cannot_say(route.place, "a transition without an event; its own 'when' is polled");
       }
@@ -159,7 +159,7 @@ class YamlWriter {
     }
     put_items(entries, "if", std::move(guards));
     if (route.move != Move::stay)
-      put_items(entries, word_for(move_words, route.move), targets(route));
+      put_items(entries, word_for(move_names, route.move), targets(route));
     put_items(entries, "do", actions(route.actions));
     if (route.via) entries.push_back(keyed("via", command(*route.via, route.place)));
     if (route.reenter) entries.push_back(keyed("reenter", true));
