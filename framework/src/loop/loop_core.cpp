@@ -125,9 +125,13 @@ void LoopCore::pass_time(Duration until) {
 
 void LoopCore::run_frame() {
   ++stimulus_;
-  List<Alarm> this_frame;
-  this_frame.splice(next_frame_);
-  while (Alarm* alarm = this_frame.pop_front()) alarm->ring();
+  const auto ring_all = [](List<Alarm>& alarms) {
+    List<Alarm> this_frame;
+    this_frame.splice(alarms);
+    while (Alarm* alarm = this_frame.pop_front()) alarm->ring();
+  };
+  ring_all(next_frame_);
+  ring_all(after_frame_);
 }
 
 void LoopCore::follow_wall_clock(bool on) {

@@ -63,6 +63,8 @@ class SCENEFLOW_API LoopCore final : public Pool {
   void cancel(Alarm& alarm) noexcept { timers_.erase(alarm); }
   /// `alarm.unlink()` cancels this.
   void ring_next_frame(Alarm& alarm) noexcept { next_frame_.push_back(alarm); }
+  /// The same once the next frame's work is done, but without asking for a frame.
+  void ring_after_frame(Alarm& alarm) noexcept { after_frame_.push_back(alarm); }
 
   /// Brackets all work. The outermost pair reads the wall clock and re-arms the Asio timer.
   void enter() {
@@ -134,6 +136,7 @@ class SCENEFLOW_API LoopCore final : public Pool {
   bool in_afterlife_ = false;
   TimerQueue timers_;
   List<Alarm> next_frame_;
+  List<Alarm> after_frame_;
   List<Member> members_;
   std::size_t expected_ = 0;
   Driver::Clock::time_point origin_;

@@ -1,0 +1,168 @@
+#include <sceneflow/recorder.hpp>
+
+#include "script/attached_probe.hpp"
+#include "script/step.hpp"
+
+namespace sceneflow {
+namespace detail {
+namespace {
+
+/// A script that grows at its end, where frames of one length merge into one step.
+class Tape {
+ public:
+  void add_comment(const std::string& text) { add_line("# " + text); }
+  void add(const Step& step) { add_line(print_step(step)); }
+
+  void add_frame(Duration length) {
+    if (frames_.length != length || frames_.repeats == Step::most_repeats) write_frames();
+    frames_.length = length;
+    ++frames_.repeats;
+  }
+
+  /// Notes which states the last step has led to. If that was one of several frames, the states
+  /// before it are noted too, so that a replay can be neither early nor late.
+  void expect(const std::vector<std::string_view>& active) {
+    Step next{.kind = Step::Kind::expect, .states = {active.begin(), active.end()}};
+    if (next == expected_ || active.empty()) return;
+    if (frames_.repeats > 1 && !expected_.states.empty()) {
+      --frames_.repeats;
+      add(expected_);
+      frames_.repeats = 1;
+    }
+    add(expected_ = std::move(next));
+  }
+
+  [[nodiscard]] std::string text() && {
+    write_frames();
+    return std::move(text_);
+  }
+
+ private:
+  void add_line(const std::string& line) {
+    write_frames();
+    text_ += line + '\n';
+  }
+
+  void write_frames() {
+    if (frames_.repeats > 0) text_ += print_step(frames_) + '\n';
+    frames_.repeats = 0;
+  }
+
+  std::string text_;
+  Step frames_{.repeats = 0};
+  Step expected_;
+};
+
+}  // namespace
+}  // namespace detail
+
+/// It records one run of the machine, from its first entry to its end.
+class Recorder::Listener final : public detail::AttachedProbe, detail::Alarm {
+ public:
+  explicit Listener(const MachineRef& recorded) : AttachedProbe(recorded) {
+    if (chart().is_inner || chart().phase != Chart::Phase::idle) {
+      detail::refuse(
+          "Recorder: a replay begins at the start, so make it before the machine starts");
+    }
+    if (const std::uint64_t seed = detail::Access::impl(chart().scheduler.random); seed != 0) {
+      tape_.add_comment("with seed " + std::to_string(seed));
+    }
+  }
+
+  ~Listener() override {
+    if (is_waiting_) unlink();
+  }
+
+  [[nodiscard]] std::string script() const {
+    detail::Tape tape = tape_;
+    if (phase_ == Phase::recording && !chart().scheduler.in_step()) {
+      if (loop().now() > recorded_until_) tape.add_frame(loop().now() - recorded_until_);
+      tape.expect(machine().active());
+    }
+    return std::move(tape).text();
+  }
+
+ private:
+  using Chart = detail::Chart;
+  using Step = detail::Step;
+  enum class Phase : unsigned char { idle, recording, done };
+
+  void on_state(const Chart& /*flow*/, const detail::Row& /*state*/,
+                detail::Moment /*moment*/) override {
+    if (phase_ == Phase::idle) {
+      phase_ = Phase::recording;
+      recorded_until_ = loop().now();
+      wait_for_frame();
+    }
+    has_moved_ = true;
+  }
+
+  void on_sent(const Chart& flow, const Event& event, bool from_outside) override {
+    if (!from_outside || flow.is_inner || phase_ != Phase::recording) return;
+    const auto& parts = detail::Access::impl(event);
+    Step step{.kind = Step::Kind::send, .name = std::string{event.name()}};
+    if (parts.kind != nullptr && parts.kind->to_text != nullptr)
+      step.text = parts.kind->to_text(event);
+    const bool has_data = !parts.payload.empty() && !(parts.kind != nullptr && parts.kind->empty);
+    catch_up();
+    if (has_data && !step.text) tape_.add_comment("the next event's payload has no text form");
+    tape_.add(step);
+  }
+
+  void on_paused(bool paused) override {
+    if (phase_ != Phase::recording) return;
+    catch_up();
+    tape_.add({.kind = paused ? Step::Kind::pause : Step::Kind::resume});
+  }
+
+  void on_finished(const Chart& flow) override {
+    if (flow.is_inner || phase_ != Phase::recording) return;
+    catch_up();
+    if (flow.status() == RunStatus::terminated) tape_.add({.kind = Step::Kind::stop});
+    phase_ = Phase::done;
+  }
+
+  /// A frame has ended.
+  void ring() override {
+    is_waiting_ = false;
+    if (phase_ != Phase::recording) return;
+    add_frame();
+    wait_for_frame();
+  }
+
+  void wait_for_frame() {
+    loop().ring_after_frame(*this);
+    is_waiting_ = true;
+  }
+
+  /// Before a step: writes the time that has passed in a frame that is still under way, or on the
+  /// wall clock without a frame.
+  void catch_up() {
+    if (loop().now() > recorded_until_) return add_frame();
+    note_states();
+  }
+
+  void add_frame() {
+    tape_.add_frame(loop().now() - std::exchange(recorded_until_, loop().now()));
+    note_states();
+  }
+
+  void note_states() {
+    if (std::exchange(has_moved_, false)) tape_.expect(machine().active());
+  }
+
+  detail::Tape tape_;
+  Duration recorded_until_{};
+  Phase phase_ = Phase::idle;
+  bool has_moved_ = false;   // since the last `expect`
+  bool is_waiting_ = false;  // for the end of a frame
+};
+
+Recorder::Recorder(const MachineRef& machine) : listener_(std::make_unique<Listener>(machine)) {}
+Recorder::Recorder(Recorder&& other) noexcept = default;
+Recorder& Recorder::operator=(Recorder&& other) noexcept = default;
+Recorder::~Recorder() = default;
+
+std::string Recorder::script() const { return listener_ ? listener_->script() : std::string{}; }
+
+}  // namespace sceneflow
