@@ -81,9 +81,10 @@ std::string move_phrase(const Transition& transition, const Target* target) {
     case Move::back:
       return "(back)";
     case Move::best:
-      return "(best " + name_or(target->score, "score") + ')';
+      return target != nullptr ? "(best " + name_or(target->score, "score") + ')' : "(best)";
     case Move::random:
-      return "(weight " + Args{target->weight}.as<std::string>() + ')';
+      return target != nullptr ? "(weight " + Args{target->weight}.as<std::string>() + ')'
+                               : "(random)";
     default:
       return transition.move == Move::stay && transition.actions.empty() ? "(stay)" : "";
   }

@@ -29,12 +29,13 @@ struct ExplorerSettings {
   std::vector<Invariant> invariants;
   std::vector<Event> events;
   std::vector<std::pair<std::string, CommandSpec>> stubs;  // by state
+  std::vector<std::string> allowed_faults;
   MachineOptions machine;
-  std::uint64_t seed = 0;
-  std::size_t runs = 200;
+  std::size_t runs = 100;
   std::size_t steps = 40;
   bool fail_anything = false;
   bool vary_guards = false;
+  bool succeed_commands = false;  // they are stand-ins, which end only when a step says so
 };
 
 testing::Report run_explorer(const ExplorerSettings& settings);
@@ -83,6 +84,12 @@ class Explorer {
     return *this;
   }
 
+  /// A fault whose reason contains `text` is one of the flow's proper ends, and no finding.
+  Explorer& allow_fault(std::string text) {
+    settings_.allowed_faults.push_back(std::move(text));
+    return *this;
+  }
+
   /// Also fixes each `named` guard to true and to false, and each named score, as `set` does. It
   /// reaches what only the rest of the game could bring about, and also what nothing could.
   Explorer& vary_guards() {
@@ -90,13 +97,14 @@ class Explorer {
     return *this;
   }
 
-  /// Picks the schedules. The machine's own seed is in `options`.
+  /// Picks the schedules. Most runs' machines get it too, and the rest get seeds that follow it.
   Explorer& seed(std::uint64_t value) {
-    settings_.seed = value;
+    settings_.machine.seed = value;
     return *this;
   }
 
-  /// How many schedules to try (200), and how many steps each takes (40). Zero is refused.
+  /// The search ends after `runs` (100) schedules of `steps` (40) steps have covered nothing new.
+  /// Zero is refused.
   Explorer& runs(std::size_t count) {
     settings_.runs = count;
     return *this;
@@ -106,9 +114,8 @@ class Explorer {
     return *this;
   }
 
-  /// For every run's machine. Give the same to the harness that replays a finding.
-  Explorer& options(const MachineOptions& value) {
-    settings_.machine = value;
+  Explorer& limits(const Limits& value) {
+    settings_.machine.limits = value;
     return *this;
   }
 

@@ -14,8 +14,6 @@
 namespace sceneflow {
 namespace detail {
 
-class Rig;
-
 /// A command that ends with `outcome` after `delay`: at once for zero, and not at all for `never`.
 CommandSpec stub_command(Outcome outcome, AnyDuration delay);
 

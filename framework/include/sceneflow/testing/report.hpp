@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <iosfwd>
 #include <string>
 #include <utility>
@@ -22,6 +23,7 @@ struct Finding {
   Kind kind;
   std::string message;
   std::string script;  ///< Leads there from the start. `Harness::replay` plays it.
+  std::uint64_t seed;  ///< What the harness's machine needs, if the flow draws random numbers.
 };
 
 /// What an exploration found. The same flow, settings and seed give the same report everywhere.

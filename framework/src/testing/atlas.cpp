@@ -1,0 +1,44 @@
+#include "testing/atlas.hpp"
+
+#include <algorithm>
+
+namespace sceneflow::detail::exploring {
+namespace {
+
+/// Tells every way into `option` that the end is `distance` away from it.
+void lower_distance(Option& option, std::size_t distance) {
+  std::vector<std::pair<Option*, std::size_t>> pending{{&option, distance}};
+  for (std::size_t next = 0; next < pending.size(); ++next) {
+    const auto [lowered, to] = pending[next];
+    lowered->distance = std::min(lowered->distance, to);
+    Situation& from = *lowered->from;
+    if (from.distance <= to) continue;
+    from.distance = to;
+    for (Option* arrival : from.arrivals) pending.emplace_back(arrival, to + 1);
+  }
+}
+
+}  // namespace
+
+Situation& Atlas::locate(const Rig& rig, const Outlook& outlook) {
+  const auto [found, is_new] = situations_.try_emplace(outlook.signature);
+  Situation& situation = found->second;
+  if (!is_new) return situation;
+
+  for (Stimulus& stimulus : repertoire_.stimuli_for(rig, outlook)) {
+    situation.options.push_back({std::move(stimulus), &situation});
+  }
+  situation.is_inert =
+      std::ranges::count(situation.options, Option::Kind::prompt, &Option::kind) == 0;
+  return situation;
+}
+
+void Atlas::connect(Option& option, Situation* to) {
+  if (!option.is_ordinary()) return;
+  if (to == nullptr) return lower_distance(option, 1);
+  if (to == option.from || std::ranges::count(to->arrivals, &option) > 0) return;
+  to->arrivals.push_back(&option);
+  if (to->distance != unknown) lower_distance(option, to->distance + 1);
+}
+
+}  // namespace sceneflow::detail::exploring

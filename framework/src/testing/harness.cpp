@@ -1,0 +1,115 @@
+#include <algorithm>
+#include <ostream>
+
+#include <sceneflow/testing/harness.hpp>
+
+#include "core/duration_text.hpp"
+#include "loop/loop_core.hpp"
+#include "testing/harness_parts.hpp"
+#include "testing/tree.hpp"
+
+namespace sceneflow::testing {
+namespace {
+
+using detail::Step;
+
+void take_or_refuse(detail::Rig& rig, const Step& step) {
+  const Result<void> taken = rig.apply(step);
+  if (!taken) detail::refuse(print_step(step) + ": " + taken.problems().front().message);
+}
+
+}  // namespace
+
+AnyHarness::AnyHarness() = default;
+AnyHarness::~AnyHarness() = default;
+
+void AnyHarness::watch(detail::MachineBase& machine, const AnyFlow& flow) {
+  impl_ = std::make_unique<Parts>(loop_, machine, flow);
+}
+
+const MachineRef& AnyHarness::base_machine() const noexcept { return impl_->rig.machine(); }
+
+void AnyHarness::stub(std::string_view state, Outcome outcome, detail::AnyDuration delay) {
+  stub_with(state, detail::stub_command(std::move(outcome), delay));
+}
+
+void AnyHarness::stub(std::string_view state) { stub(state, success(), detail::never); }
+
+void AnyHarness::stub_with(std::string_view state, detail::CommandSpec command) {
+  impl_->rig.stub(state, std::move(command));
+}
+
+void AnyHarness::start() { base_machine().start(); }
+
+void AnyHarness::start_at(std::string_view state) {
+  if (base_machine().status() == RunStatus::running) {
+    detail::refuse("start_at: the machine is running; machine().apply_state() moves it");
+  }
+  base_machine().apply_state(state);
+}
+
+void AnyHarness::advance(detail::AnyDuration total) {
+  Duration left = total.value();
+  if (left <= Duration::zero() || left == detail::never) return loop_.advance(total);
+
+  detail::LoopCore& core = detail::core_of(loop_);
+  const Duration frame = core.frame_length;
+  // The first frame is never skipped, since Asio may have handlers ready.
+  for (bool is_first = true; left > Duration::zero(); is_first = false) {
+    Duration step = std::min(frame, left);
+    if (!is_first && !core.wants_frame() && !core.inbox()->has_mail()) {
+      const Duration idle = std::min(core.next_deadline() - core.now(), left);
+      step = std::min(left, ((idle - Duration{1}) / frame + 1) * frame);
+    }
+    loop_.advance(step);
+    left -= step;
+  }
+}
+
+void AnyHarness::succeed(std::string_view state) {
+  if (base_machine().finished()) detail::refuse("succeed: the machine has ended");
+  take_or_refuse(impl_->rig, {.kind = Step::Kind::succeed, .name = std::string{state}});
+}
+
+void AnyHarness::fail(std::string_view name, std::string_view reason) {
+  if (base_machine().finished()) detail::refuse("fail: the machine has ended");
+  Step step{.kind = Step::Kind::fail, .name = std::string{name}};
+  if (!reason.empty()) step.text = reason;
+  take_or_refuse(impl_->rig, step);
+}
+
+Result<void> AnyHarness::replay(std::string_view script, const std::vector<Event>& events) {
+  const Result<detail::Script> steps = detail::parse_script(script);
+  if (!steps) return steps;
+
+  impl_->rig.use_samples(events);
+  if (!base_machine().finished()) start();
+  std::size_t number = 0;
+  for (const Step& step : steps.value()) {
+    ++number;
+    const Result<void> taken = impl_->rig.apply(step);
+    if (taken) continue;
+    Problem problem = taken.problems().front();
+    problem.message = "the replay departs at step " + std::to_string(number) + ", " +
+                      detail::format_duration(loop_.now()) + " in: " + problem.message;
+    return Result<void>{{std::move(problem)}};
+  }
+  return {};
+}
+
+std::vector<std::string> AnyHarness::visited() const {
+  std::vector<std::string> states;
+  for (const detail::Rig::Visit& visit : impl_->rig.visits()) states.push_back(visit.state);
+  return states;
+}
+
+const std::vector<std::string>& AnyHarness::trace() const noexcept { return impl_->lines; }
+const Coverage& AnyHarness::coverage() const noexcept { return impl_->rig.coverage(); }
+
+std::ostream& operator<<(std::ostream& out, const AnyHarness& harness) {
+  out << "a machine at " << detail::format_duration(harness.loop_.now()) << "\nTrace:\n";
+  for (const std::string& line : harness.trace()) out << line << '\n';
+  return out << "Running:\n" << detail::print_tree(harness.base_machine());
+}
+
+}  // namespace sceneflow::testing

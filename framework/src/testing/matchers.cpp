@@ -1,0 +1,108 @@
+#include <algorithm>
+#include <ostream>
+
+#include <sceneflow/testing/matchers.hpp>
+
+#include "testing/harness_parts.hpp"
+#include "testing/words.hpp"
+
+namespace sceneflow {
+namespace detail {
+namespace {
+
+using testing::AnyHarness;
+
+const Rig& rig_of(const AnyHarness& harness) { return Access::impl(harness)->rig; }
+
+std::string standing_of(const MachineRef& machine) {
+  if (machine.status() == RunStatus::running) return "is running";
+  if (const Outcome* outcome = machine.outcome()) {
+    return outcome->ok() ? "has succeeded" : "has faulted: " + outcome->reason();
+  }
+  return machine.finished() ? "was stopped" : "has not started";
+}
+
+}  // namespace
+
+bool HarnessMatcher::MatchAndExplain(const AnyHarness& harness, std::ostream* explanation) const {
+  std::string found;
+  const bool matches = holds(harness, found);
+  if (explanation != nullptr) *explanation << "which " << found;
+  return matches;
+}
+
+void HarnessMatcher::DescribeTo(std::ostream* out) const { *out << claim; }
+void HarnessMatcher::DescribeNegationTo(std::ostream* out) const { *out << negated; }
+
+HarnessMatcher match_visited(std::vector<std::string> states) {
+  const auto holds = [states](const AnyHarness& harness, std::string& found) {
+    const Rig& rig = rig_of(harness);
+    std::vector<std::string> counted;
+    for (const auto& [state, has_children] : rig.visits()) {
+      if (!has_children || std::ranges::count(states, state) > 0) counted.push_back(state);
+    }
+    const StateIndex& index = rig.chart().definition()->index;
+    for (const std::string& state : states) {
+      // A reload may have removed one that was visited.
+      if (index.find(state) == no_state && std::ranges::count(counted, state) == 0) {
+        refuse("Visited: " + index.unknown(state));
+      }
+    }
+    found = "visited " + comma_list(counted);
+    return counted == states;
+  };
+  const std::string names = comma_list(states);
+  return {"visited exactly " + names, "did not visit exactly " + names, holds};
+}
+
+HarnessMatcher match_in(std::vector<std::string> states) {
+  const auto holds = [states](const AnyHarness& harness, std::string& found) {
+    const MachineRef& machine = rig_of(harness).machine();
+    found = "is in " + comma_list(machine.active());
+    const auto is_active = [&](const std::string& state) { return machine.is_in(state); };
+    return std::ranges::count_if(states, is_active) == std::ssize(states);
+  };
+  return {"is in " + comma_list(states), "is not in " + comma_list(states), holds};
+}
+
+HarnessMatcher match_running(const TypeId& command) {
+  const auto holds = [command](const AnyHarness& harness, std::string& found) {
+    std::vector<std::string_view> names;
+    bool is_running = false;
+    rig_of(harness).chart().for_each_node([&](const Node& node) {
+      if (node.kind() != Node::Kind::job) return;
+      const auto& job = static_cast<const Job&>(node);
+      if (job.hidden() || job.status() != RunStatus::running) return;
+      names.push_back(job.name());
+      is_running = is_running || job.type()->id == command;
+    });
+    found = "is running " + comma_list(names);
+    return is_running;
+  };
+  const std::string name{command.short_name()};
+  return {"is running " + name, "is not running " + name, holds};
+}
+
+}  // namespace detail
+
+detail::HarnessMatcher testing::Succeeded() {
+  const auto holds = [](const AnyHarness& harness, std::string& found) {
+    const MachineRef& machine = detail::rig_of(harness).machine();
+    found = detail::standing_of(machine);
+    return machine.status() == RunStatus::succeeded;
+  };
+  return {"has succeeded", "has not succeeded", holds};
+}
+
+detail::HarnessMatcher testing::Faulted(std::string_view text) {
+  const auto holds = [part = std::string{text}](const AnyHarness& harness, std::string& found) {
+    const MachineRef& machine = detail::rig_of(harness).machine();
+    found = detail::standing_of(machine);
+    return machine.status() == RunStatus::faulted &&
+           machine.outcome()->reason().find(part) != std::string::npos;
+  };
+  const std::string with = text.empty() ? "" : " with '" + std::string{text} + "' in its reason";
+  return {"has faulted" + with, "has not faulted" + with, holds};
+}
+
+}  // namespace sceneflow

@@ -1,0 +1,72 @@
+#include "testing/rig.hpp"
+
+#include <algorithm>
+
+namespace sceneflow::detail {
+namespace {
+
+bool has_state_within(const Definition& flow, std::string_view name) {
+  const auto has_it = [&](const Definition* inner) { return has_state_within(*inner, name); };
+  return flow.index.find(name) != no_state ||
+         std::ranges::any_of(flow.model.states, [&](const State& state) {
+           return std::ranges::any_of(inner_flows_of(state), has_it);
+         });
+}
+
+}  // namespace
+
+std::vector<const Definition*> inner_flows_of(const State& state) {
+  std::vector<const Definition*> flows;
+  if (state.command && state.command->flow) flows.push_back(state.command->flow.get());
+  for (const CommandSpec& command : state.with) {
+    if (command.flow) flows.push_back(command.flow.get());
+  }
+  return flows;
+}
+
+Rig::Rig(Loop& stepped_loop, const MachineRef& rigged, const AnyFlow& flow)
+    : AttachedProbe(rigged), player_(stepped_loop, rigged), coverage_(flow) {
+  loop().offloads_inline = true;
+}
+
+void Rig::stub(std::string_view state, CommandSpec command) {
+  const Definition& flow = *chart().definition();
+  if (!has_state_within(flow, state)) refuse("stub: " + flow.index.unknown(state));
+  chart().machine().stub(std::string{state}, std::move(command));
+}
+
+void Rig::use_samples(std::span<const Event> events) {
+  // The newest come first, so that each replay's own samples win.
+  const std::vector<Sample> more = samples_of(events);
+  samples_.insert(samples_.begin(), more.begin(), more.end());
+  for (const Event& event : events) {
+    if (const EventKind* kind = Access::impl(event).kind) player_.add_event_kind(*kind);
+  }
+}
+
+Result<void> Rig::apply(const Step& step) {
+  const auto sample = std::ranges::find(samples_, step, &Sample::step);
+  if (sample == samples_.end()) return player_.apply(step);
+  machine().send(sample->event);
+  return {};
+}
+
+bool Rig::is_covered(const Chart& flow) const {
+  return !flow.is_inner && flow.definition() == definition_of(Access::impl(coverage_).flow);
+}
+
+void Rig::on_state(const Chart& flow, const Row& state, Moment moment) {
+  if (flow.is_inner || moment != Moment::enter || state.parent == nullptr) return;
+  visits_.push_back({std::string{state.name}, state.shape != Row::Shape::leaf});
+  if (!is_covered(flow)) return;
+  entered_.push_back(state.id);
+  ++Access::impl(coverage_).states[state.id];
+}
+
+void Rig::before_transition(const Chart& flow, const Plan& plan, const Cause& /*cause*/) {
+  if (plan.rule == nullptr || !is_covered(flow)) return;
+  taken_.push_back(plan.rule->transition->number);
+  ++Access::impl(coverage_).transitions[taken_.back()];
+}
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,116 @@
+#include "testing/stuck.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "testing/shrink.hpp"
+#include "testing/words.hpp"
+
+namespace sceneflow::detail::exploring {
+namespace {
+
+/// The way to the end may depend on the controller, and may need one thing done many times.
+constexpr std::array<Manner, 4> homeward_manners{
+    {{.homing = 12}, {.homing = 4, .repeating = 15}, {.homing = 4, .repeating = 4}, {.homing = 1}}};
+
+struct Thoroughness {
+  std::size_t walks;
+  std::size_t length;  // in ExplorerSettings::steps
+};
+constexpr Thoroughness glance{2, 1};
+constexpr Thoroughness inquiry{8, 8};
+
+constexpr std::size_t most_suspects_of_a_situation = 12;
+
+/// The situations that it passes through are added to `met`.
+bool walk_home(Walk& walk, const Manner& manner, std::size_t steps, std::vector<Situation*>& met) {
+  for (std::size_t step = 0; step < steps && walk.here() != nullptr; ++step) {
+    met.push_back(walk.here());
+    if (walk.here()->is_inert && step > 2) break;
+    walk.take_any(manner);
+  }
+  return walk.here() == nullptr;
+}
+
+class Inquest {
+ public:
+  explicit Inquest(Search& search) : search_(search) {}
+
+  std::optional<Ledger::Lead> examine(const Schedule& suspect) {
+    if (!is_stuck(suspect, glance) || !is_stuck(suspect, inquiry)) return std::nullopt;
+    explain_what_was_met();
+    Schedule shrunk = shrink_by(suspect, glance);
+    if (!is_stuck(shrunk, inquiry)) shrunk = shrink_by(suspect, inquiry);
+    return Ledger::Lead{describe(shrunk), shrunk};
+  }
+
+ private:
+  /// If so, the steps of `schedule` that apply.
+  std::optional<Schedule> is_stuck(const Schedule& schedule, const Thoroughness& thoroughness) {
+    met_.clear();
+    std::optional<Schedule> taken;
+    for (std::size_t count = 0; count < thoroughness.walks; ++count) {
+      Walk walk{search_, schedule};
+      if (!taken) taken = walk.trial().schedule();
+      const Manner& manner = homeward_manners[count % homeward_manners.size()];
+      if (walk_home(walk, manner, thoroughness.length * search_.settings.steps, met_)) {
+        return std::nullopt;
+      }
+    }
+    return taken;
+  }
+
+  void explain_what_was_met() {
+    for (Situation* situation : met_) situation->is_explained = true;
+  }
+
+  Schedule shrink_by(const Schedule& schedule, const Thoroughness& thoroughness) {
+    return shrink(schedule, search_.settings.machine.seed,
+                  [&](const Schedule& candidate) { return is_stuck(candidate, thoroughness); });
+  }
+
+  [[nodiscard]] Failure describe(const Schedule& schedule) const {
+    const Trial trial{search_.settings, schedule};
+    std::string message = "Stuck in " + comma_list(trial.rig().machine().active()) + ": ";
+    if (search_.has_ended || search_.settings.succeed_commands) {
+      message += "nothing was found that leads from here to the end";
+    } else {
+      message +=
+          "no run got to the end. If the flow needs the rest of the game for that, give the "
+          "explorer events(), stub() or vary_guards()";
+    }
+    return {testing::Finding::Kind::stuck, message, message};
+  }
+
+  Search& search_;
+  std::vector<Situation*> met_;  // by the last is_stuck
+};
+
+}  // namespace
+
+bool has_an_end(const AnyFlow& flow) {
+  return std::ranges::any_of(definition_of(flow)->model.states, ends_the_flow);
+}
+
+bool head_for_the_end(Walk& walk, std::size_t steps) {
+  std::vector<Situation*> met;
+  return walk_home(walk, homeward_manners.front(), steps, met);
+}
+
+std::vector<Ledger::Lead> find_stuck(Search& search, std::vector<Suspect> suspects) {
+  std::ranges::stable_sort(suspects, {},
+                           [](const Suspect& suspect) { return suspect.schedule.steps.size(); });
+  std::vector<Ledger::Lead> leads;
+  std::map<const Situation*, std::size_t> examined;
+  for (const auto& [schedule, situation] : suspects) {
+    if (situation->is_explained || ++examined[situation] > most_suspects_of_a_situation) continue;
+    std::optional<Ledger::Lead> lead = Inquest{search}.examine(schedule);
+    const auto is_same = [&](const Ledger::Lead& other) {
+      return other.failure.identity == lead->failure.identity;
+    };
+    if (lead && std::ranges::none_of(leads, is_same)) leads.push_back(std::move(*lead));
+  }
+  return leads;
+}
+
+}  // namespace sceneflow::detail::exploring
