@@ -22,24 +22,21 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT MSVC)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion)
+endif()
 
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-    include(CheckCXXSourceCompiles)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
+  # In a unity build GCC takes every source for a header, and objects to its file-local types.
+  add_compile_options(-Wno-subobject-linkage)
+endif()
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT MSVC)
+  add_compile_options(
+    "SHELL:-Xclang -include -Xclang \"${CMAKE_CURRENT_LIST_DIR}/quiet_stable_sort.hpp\"")
+  if(PROJECT_IS_TOP_LEVEL)
     include(CheckLinkerFlag)
     check_linker_flag(CXX -fuse-ld=lld SCENEFLOW_HAS_LLD)
     if(SCENEFLOW_HAS_LLD)
       add_link_options(-fuse-ld=lld)
-    endif()
-
-    # libstdc++ 12's std::stable_sort calls a function that it deprecates itself, and Clang 19
-    # reports that. Reading the one header first, with the warning off, keeps it on for all else.
-    set(CMAKE_REQUIRED_FLAGS -Werror=deprecated-declarations)
-    check_cxx_source_compiles("#include <algorithm>
-      int main() { int a[2] = {}; std::stable_sort(a, a + 2); }" SCENEFLOW_STABLE_SORT_IS_QUIET)
-    unset(CMAKE_REQUIRED_FLAGS)
-    if(NOT SCENEFLOW_STABLE_SORT_IS_QUIET)
-      add_compile_options(
-        "SHELL:-Xclang -include -Xclang \"${CMAKE_CURRENT_LIST_DIR}/quiet_stable_sort.hpp\"")
     endif()
   endif()
 endif()

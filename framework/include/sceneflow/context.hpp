@@ -18,6 +18,8 @@
 #include <sceneflow/machine_ref.hpp>
 #include <sceneflow/random.hpp>
 
+SCENEFLOW_BEGIN_COROUTINES
+
 namespace sceneflow {
 
 /// Tells `wait` to ignore the machine's time scale.
@@ -228,3 +230,5 @@ class Context : public detail::ContextBase {
 };
 
 }  // namespace sceneflow
+
+SCENEFLOW_END_COROUTINES

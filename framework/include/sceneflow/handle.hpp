@@ -8,6 +8,8 @@
 #include <sceneflow/detail/command_type.hpp>
 #include <sceneflow/outcome.hpp>
 
+SCENEFLOW_BEGIN_COROUTINES
+
 namespace sceneflow {
 
 /// A view of a command that stays safe after the command is gone. Dropping it ends nothing.
@@ -129,3 +131,5 @@ Task Handle::watch(detail::Job& /*pool*/, Handle handle, RunStatus wanted, F cal
 }
 
 }  // namespace sceneflow
+
+SCENEFLOW_END_COROUTINES

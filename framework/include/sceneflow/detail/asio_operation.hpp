@@ -17,6 +17,8 @@
 #include <sceneflow/detail/port.hpp>
 #include <sceneflow/detail/signals.hpp>
 
+SCENEFLOW_BEGIN_COROUTINES
+
 namespace sceneflow::detail {
 
 /// The handler of an operation that a command awaits. It answers the port exactly once: when it is
@@ -108,3 +110,5 @@ class [[nodiscard("sceneflow: this operation does not start without co_await")]]
 };
 
 }  // namespace sceneflow::detail
+
+SCENEFLOW_END_COROUTINES

@@ -11,6 +11,8 @@
 // `all`, `any` and `with_timeout` await each argument in a hidden subcommand, a branch. So they
 // take every awaitable, and a loser ends by the same rules as any other subcommand.
 
+SCENEFLOW_BEGIN_COROUTINES
+
 namespace sceneflow {
 
 /// What `any` gives: which of its arguments ended first, and how.
@@ -108,3 +110,5 @@ SCENEFLOW_API Task join_within(Job& job, Branches branches, AnyDuration limit);
 
 }  // namespace detail
 }  // namespace sceneflow
+
+SCENEFLOW_END_COROUTINES

@@ -10,3 +10,13 @@
 #else
 #define SCENEFLOW_API __declspec(dllimport)
 #endif
+
+// These go around coroutine templates. GCC warns falsely of a frame that holds a game's lambda.
+#if defined(__GNUC__) && !defined(__clang__)
+#define SCENEFLOW_BEGIN_COROUTINES \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wsubobject-linkage\"")
+#define SCENEFLOW_END_COROUTINES _Pragma("GCC diagnostic pop")
+#else
+#define SCENEFLOW_BEGIN_COROUTINES
+#define SCENEFLOW_END_COROUTINES
+#endif

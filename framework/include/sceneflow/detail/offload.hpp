@@ -7,6 +7,8 @@
 #include <sceneflow/async.hpp>
 #include <sceneflow/completion.hpp>
 
+SCENEFLOW_BEGIN_COROUTINES
+
 namespace sceneflow::detail {
 
 /// The copyable function that an executor is given. If its last copy dies uncalled, the job faults.
@@ -58,3 +60,5 @@ Async<OffloadResult<F>> run_offload(Job& job, Executor executor, F work) {
 }
 
 }  // namespace sceneflow::detail
+
+SCENEFLOW_END_COROUTINES

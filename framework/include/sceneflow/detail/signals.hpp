@@ -9,6 +9,8 @@
 
 // Boost.Signals2 is known here only by its shape, so that no Boost header is needed.
 
+SCENEFLOW_BEGIN_COROUTINES
+
 namespace sceneflow::detail {
 
 template <class S>
@@ -83,3 +85,5 @@ Task on_each_emission(Job& job, S& signal, F callback) {
 }
 
 }  // namespace sceneflow::detail
+
+SCENEFLOW_END_COROUTINES
