@@ -52,8 +52,8 @@ class WatcherBase::Watch : public std::enable_shared_from_this<Watch> {
   void tick() noexcept {
     if (files_.look()) {
       looks_to_wait_ = quiet_looks;
-    } else if (looks_to_wait_ > 0 && --looks_to_wait_ == 0) {
-      reload_if_changed();
+    } else if (looks_to_wait_ > 0) {
+      if (--looks_to_wait_ == 0) reload_if_changed();
     }
   }
 
