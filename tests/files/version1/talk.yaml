@@ -1,0 +1,5 @@
+sceneflow: 1
+states:
+  greeting: {on: {next: farewell}}
+  farewell: {after: {3s: done}}
+  done: {final: true}
