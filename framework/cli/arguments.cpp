@@ -1,0 +1,95 @@
+#include <algorithm>
+#include <charconv>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "commands.hpp"
+#include "core/names.hpp"
+
+namespace sceneflow::cli {
+namespace {
+
+/// CLI11 alone would wrap a negative number around, and read 010 as eight.
+template <class Number>
+void add_number(CLI::App& command, const char* name, Number& number, std::uint64_t least,
+                const char* help) {
+  const auto read = [&number, name, least](const std::string& text) {
+    std::uint64_t value = 0;
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (error != std::errc{} || stop != end || value < least) {
+      throw CLI::ValidationError{name, "must be a whole number from " + std::to_string(least)};
+    }
+    number = value;
+  };
+  command.add_option_function<std::string>(name, read, help)->type_name("N");
+}
+
+void describe_commands(CLI::App& app, Call& call, Exit (*&chosen)(const Call&, const Console&)) {
+  const auto add = [&](const char* name, auto function, const char* help) -> CLI::App& {
+    CLI::App& command = *app.add_subcommand(name, help);
+    command.callback([&chosen, function] { chosen = function; });
+    if (function != &check) {
+      command.add_option("FLOW", call.flow, "A YAML or SCXML file")->required()->type_name("");
+    }
+    return command;
+  };
+
+  CLI::App& checking = add("check", &check, "Report what is wrong with flows");
+  checking.add_option("FLOW", call.flows, "YAML or SCXML files")->required()->type_name("");
+  checking.add_flag("--strict", call.strict, "Fail on warnings too");
+
+  CLI::App& drawing = add("draw", &draw, "Draw a flow for Graphviz or Mermaid");
+  drawing.add_option("--format", call.format, "dot, unless FILE ends in .mmd")
+      ->type_name("dot|mermaid");
+  drawing.add_option("-o,--output", call.output, "A .svg or .png goes through Graphviz")
+      ->type_name("FILE");
+
+  CLI::App& running = add("run", &run, "Try a flow, step by step");
+  running.add_option("STEP", call.steps, "Without steps or a script, a prompt")->type_name("");
+  running.add_option("--script", call.script, "Steps to take first")->type_name("FILE");
+  running.add_flag("--json", call.json, "Print a line of JSON after the start and each step");
+  add_number(running, "--seed", call.seed, 0, "For random transitions (0)");
+  running.footer(step_help);
+
+  CLI::App& converting = add("convert", &convert, "Turn YAML into SCXML, or SCXML into YAML");
+  converting.add_option("-o,--output", call.output, "Ends in .yaml, .yml or .scxml")
+      ->required()
+      ->type_name("FILE");
+}
+
+}  // namespace
+
+Exit obey(std::vector<std::string> arguments, const Console& console) {
+  CLI::App app{"Checks, draws and tries Sceneflow's flow files, with no game code.", "sceneflow"};
+  app.set_version_flag("--version", "sceneflow " SCENEFLOW_VERSION);
+  app.require_subcommand(0, 1);
+  Call call;
+  Exit (*chosen)(const Call&, const Console&) = nullptr;
+  describe_commands(app, call, chosen);
+
+  std::vector<std::string_view> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.emplace_back(command->get_name());
+  if (!arguments.empty() && !arguments[0].starts_with('-') &&
+      std::ranges::find(names, arguments[0]) == names.end()) {
+    return console.refuse_call("there is no command " + detail::in_quotes(arguments[0]) +
+                               detail::suggestion(arguments[0], names) + " (see --help)");
+  }
+
+  try {
+    std::ranges::reverse(arguments);
+    app.parse(arguments);
+  } catch (const CLI::Success& request) {
+    app.exit(request, console.out, console.err);
+    return Exit::fine;
+  } catch (const CLI::ParseError& error) {
+    return console.refuse_call(error.what() + std::string{" (see --help)"});
+  }
+  if (chosen != nullptr) return chosen(call, console);
+  console.err << app.help();
+  return Exit::wrong_call;
+}
+
+}  // namespace sceneflow::cli

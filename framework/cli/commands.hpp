@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "console.hpp"
+
+namespace sceneflow::cli {
+
+inline constexpr const char* step_help = R"(Steps, each one argument or one line:
+  send NAME [TEXT]         succeed STATE         set NAME true|false|0.7     save FILE
+  wait 1.5s [x90]          fail STATE [REASON]   pause, resume, stop         restore FILE
+  expect STATE...                                                            reload FILE)";
+
+/// What the command line said. Each command reads its own part. Paths are UTF-8.
+struct Call {
+  std::vector<std::string> flows;  // check
+  bool strict = false;
+  std::string flow;  // all the others
+  std::optional<std::string> output;
+  std::string format;
+  std::vector<std::string> steps;
+  std::optional<std::string> script;
+  bool json = false;
+  std::uint64_t seed = 0;
+  std::optional<std::size_t> runs;
+  std::optional<std::size_t> depth;
+};
+
+Exit check(const Call& call, const Console& console);
+Exit draw(const Call& call, const Console& console);
+Exit convert(const Call& call, const Console& console);
+Exit run(const Call& call, const Console& console);
+Exit explore(const Call& call, const Console& console);
+
+/// The whole program. The arguments do not include its name.
+Exit obey(std::vector<std::string> arguments, const Console& console);
+
+}  // namespace sceneflow::cli

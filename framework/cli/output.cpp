@@ -1,0 +1,104 @@
+// The commands that write a flow in another form.
+
+#include <algorithm>
+#include <ostream>
+
+#include "commands.hpp"
+#include "core/names.hpp"
+#include "files/replace_file.hpp"
+#include "files/write.hpp"
+#include "flow/definition.hpp"
+#include "flow_file.hpp"
+#include "graphviz.hpp"
+
+namespace sceneflow::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using detail::text_as_path;
+
+/// In lower case, with its dot.
+std::string ending_of(const std::string& path) {
+  std::string ending = detail::path_as_text(text_as_path(path).extension());
+  for (char& c : ending) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return ending;
+}
+
+bool is_yaml_ending(const std::string& ending) { return ending == ".yaml" || ending == ".yml"; }
+
+bool overwrites_its_input(const Call& call) {
+  std::error_code ignored;
+  return call.output &&
+         fs::equivalent(text_as_path(call.flow), text_as_path(*call.output), ignored);
+}
+
+Exit deliver(const Result<std::string>& bytes, const Call& call, const Console& console) {
+  if (!console.report(bytes)) return Exit::problem;
+  if (!call.output) {
+    console.out << bytes.value();
+  } else if (!console.report(detail::replace_file(text_as_path(*call.output), bytes.value()))) {
+    return Exit::problem;
+  }
+  return Exit::fine;
+}
+
+/// The flow with its included files named as they are found from the folder of `new_file`.
+BareFlow moved(const BareFlow& flow, const fs::path& old_file, const fs::path& new_file) {
+  detail::Model model = detail::definition_of(flow)->model;
+  const auto rename = [&](detail::CommandSpec& command) {
+    const fs::path included = text_as_path(command.flow_file);
+    if (included.empty() || included.is_absolute()) return;
+    command.flow_file = detail::path_as_text(fs::proximate(
+        fs::absolute(old_file).parent_path() / included, fs::absolute(new_file).parent_path()));
+  };
+  for (detail::State& state : model.states) {
+    if (state.command) rename(*state.command);
+    std::ranges::for_each(state.with, rename);
+    for (detail::Transition& transition : state.transitions) {
+      if (transition.via) rename(*transition.via);
+    }
+  }
+  return detail::Access::make<BareFlow>(std::make_shared<detail::Definition>(std::move(model)));
+}
+
+}  // namespace
+
+Exit draw(const Call& call, const Console& console) {
+  const std::string ending = ending_of(call.output.value_or(""));
+  const bool is_image = ending == ".svg" || ending == ".png";
+  const bool is_mermaid = call.format.empty() ? ending == ".mmd" : call.format == "mermaid";
+  if (!is_mermaid && !call.format.empty() && call.format != "dot") {
+    return console.refuse_call("--format is dot or mermaid, not " + detail::in_quotes(call.format));
+  }
+  if (is_image && is_mermaid) {
+    return console.refuse_call("a " + ending + " is drawn by Graphviz, which cannot read Mermaid");
+  }
+  if (overwrites_its_input(call) || is_yaml_ending(ending) || ending == ".scxml") {
+    return console.refuse_call(
+        "a drawing must not take the place of a flow file; name a .svg, "
+        ".png, .dot or .mmd file");
+  }
+
+  const Result<BareFlow> flow = load_bare_flow(call.flow);
+  if (!console.report(flow)) return Exit::problem;
+  const std::string text = is_mermaid ? to_mermaid(flow.value()) : to_dot(flow.value());
+  return deliver(is_image ? render_with_graphviz(text, ending.substr(1)) : text, call, console);
+}
+
+Exit convert(const Call& call, const Console& console) {
+  const std::string output = call.output.value_or("");
+  const bool wants_yaml = is_yaml_ending(ending_of(output));
+  if (!wants_yaml && ending_of(output) != ".scxml") {
+    return console.refuse_call(detail::in_quotes(output) + " must end in .yaml, .yml or .scxml");
+  }
+  if (overwrites_its_input(call)) {
+    return console.refuse_call("the output is the flow itself, which would lose its comments");
+  }
+
+  const Result<BareFlow> loaded = load_bare_flow(call.flow);
+  if (!console.report(loaded)) return Exit::problem;
+  const BareFlow flow = moved(loaded.value(), text_as_path(call.flow), text_as_path(output));
+  return deliver(wants_yaml ? detail::write_yaml(flow) : detail::write_scxml(flow), call, console);
+}
+
+}  // namespace sceneflow::cli

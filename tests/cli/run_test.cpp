@@ -1,0 +1,136 @@
+#include "cli/program.hpp"
+
+namespace run_test {
+namespace {
+
+using namespace cli_support;
+using RunCommand = Program;
+
+TEST_F(RunCommand, JsonHasALineForTheStartAndForEachStep) {
+  EXPECT_EQ(call({"run", "scene.yaml", "succeed load", "wait 1500.25ms", "send pause", "--json",
+                  "send pause", "succeed play", "send quit"}),
+            Exit::fine);
+  EXPECT_EQ(
+      out_,
+      R"({"step": "start", "time_ms": 0, "log": ["enter load", "start Load"], "active": ["load"], "status": "running"}
+{"step": "succeed load", "time_ms": 0, "log": ["stop Load", "exit load", "enter play", "do show_hud", "start Play"], "active": ["play"], "status": "running"}
+{"step": "wait 1500.25ms", "time_ms": 1500.25, "log": [], "active": ["play"], "status": "running"}
+{"step": "send pause", "time_ms": 1500.25, "log": ["suspend play", "enter paused"], "active": ["paused"], "status": "running"}
+{"step": "send pause", "time_ms": 1500.25, "log": ["exit paused", "resume play"], "active": ["play"], "status": "running"}
+{"step": "succeed play", "time_ms": 1500.25, "log": ["stop Play", "start FadeOut", "stop FadeOut", "exit play", "enter over", "exit over"], "active": ["over"], "status": "succeeded"}
+{"step": "send quit", "time_ms": 1500.25, "log": [], "active": ["over"], "status": "succeeded"}
+)");
+  EXPECT_EQ(err_, "");
+}
+
+TEST_F(RunCommand, AFlowThatEndsInAFaultGivesItsReasonAndIsFine) {
+  EXPECT_EQ(call({"run", "scene.yaml", "succeed load", "fail play no disk", "--json"}), Exit::fine);
+  EXPECT_THAT(out_, EndsWith(R"("status": "faulted", "reason": "no disk"})"
+                             "\n"));
+}
+
+TEST_F(RunCommand, AnyNameOrReasonStaysText) {
+  folder_.write("odd.yaml", R"(states: {'a "b" \ --> 城': {run: R}})");
+  const char* const step = R"(fail R "\x1b[2J\xff\n")";
+  call({"run", "odd.yaml", step, "--json"});
+  EXPECT_THAT(out_, HasSubstr(R"("active": ["a \"b\" \\ --> 城"])"));
+  EXPECT_THAT(out_, HasSubstr(R"("reason": "\u001b[2J�\n")"));
+  call({"run", "odd.yaml", step});
+  EXPECT_THAT(out_, EndsWith("城: ␛[2J�␊\n"));
+}
+
+TEST_F(RunCommand, APersonIsToldOfAnEventThatNothingTakes) {
+  EXPECT_EQ(call({"run", "scene.yaml", "send qiut", "pause"}), Exit::fine);
+  EXPECT_THAT(out_, EndsWith(R"(send qiut
+  (nothing takes 'qiut'; did you mean 'quit'?)
+  at 0s: running in load
+pause
+  at 0s: paused in load
+)"));
+}
+
+TEST_F(RunCommand, AnExpectationThatFailsEndsTheRunAtItsLine) {
+  folder_.write("try.txt", "succeed load # quickly\nexpect paused\nsend quit\n");
+  EXPECT_EQ(call({"run", "scene.yaml", "--script", "try.txt"}), Exit::problem);
+  EXPECT_THAT(out_, HasSubstr("\nsucceed load\n"));
+  EXPECT_THAT(out_, EndsWith("running in play\n"));
+  EXPECT_THAT(err_, StartsWith("try.txt:2:1: error: expected 'paused', but the flow is in 'play'"));
+}
+
+TEST_F(RunCommand, NothingRunsUnlessEveryStepCanBeRead) {
+  EXPECT_EQ(call({"run", "scene.yaml", "save a.json", "wait 5", "--script", "no.txt"}),
+            Exit::problem);
+  EXPECT_EQ(out_, "");
+  EXPECT_THAT(err_, StartsWith("no.txt: error: cannot read the file"));
+  EXPECT_THAT(err_, HasSubstr("<steps>:2:6: error: '5' is no duration"));
+}
+
+TEST_F(RunCommand, AScriptMayBeUtf16AndComesBeforeTheArguments) {
+  std::string script = "\xff\xfe";
+  for (const char letter : std::string{"succeed load\r\n"}) script += {letter, '\0'};
+  folder_.write("try.txt", script);
+  EXPECT_EQ(call({"run", "scene.yaml", "expect play", "--script", "try.txt"}), Exit::fine) << err_;
+}
+
+TEST_F(RunCommand, TheSeedDecidesARandomTransition) {
+  folder_.write("coin.yaml",
+                "states: {a: {on: {toss: {random: {heads: 1, tails: 1}}}}, "
+                "heads: {final: true}, tails: {final: true}}");
+  EXPECT_EQ(call({"run", "coin.yaml", "send toss", "expect tails"}), Exit::fine);
+  EXPECT_EQ(call({"run", "coin.yaml", "--seed", "3", "send toss", "expect heads"}), Exit::fine);
+}
+
+TEST_F(RunCommand, ASaveIsRestoredInAnotherRunWithItsTimeLeft) {
+  EXPECT_EQ(call({"run", "scene.yaml", "succeed load", "wait 50s", "save é.json"}), Exit::fine);
+  EXPECT_EQ(call({"run", "scene.yaml", "send quit", "restore é.json", "wait 9s", "expect play",
+                  "wait 1s", "expect over"}),
+            Exit::fine)
+      << err_;
+}
+
+TEST_F(RunCommand, ReloadSwapsTheFlowAndAWrongFileFailsTheStep) {
+  folder_.write("new.yaml", "states: {load: {run: Load, success: fresh}, fresh: {final: true}}");
+  EXPECT_EQ(call({"run", "scene.yaml", "reload new.yaml", "succeed load", "expect fresh"}),
+            Exit::fine);
+  folder_.write("new.yaml", "states: {load: {then: nowhere}}");
+  EXPECT_EQ(call({"run", "scene.yaml", "reload new.yaml"}), Exit::problem);
+  EXPECT_THAT(err_, StartsWith("new.yaml:1:"));
+}
+
+TEST_F(RunCommand, ThePromptShowsWhatCanHappenAndTakesANumber) {
+  EXPECT_EQ(call({"run", "scene.yaml"}, "succeed load\n1\nquit\nsend quit\n", true), Exit::fine);
+  EXPECT_THAT(out_, EndsWith(R"(  at 0s: running in play
+    1) send pause -> paused
+    2) send quit -> over
+    3) succeed play
+    4) fail play
+    5) wait 60s
+    6) set is_dead true
+> send pause
+  suspend play
+  enter paused
+  at 0s: running in paused
+    1) send pause -> play
+    2) send quit -> over
+> )"));
+}
+
+TEST_F(RunCommand, ThePromptGoesOnAfterAMistakeWhichFailsOnlyPipedInput) {
+  const std::string input = "sned\n99\nsend quit\n";
+  EXPECT_EQ(call({"run", "scene.yaml"}, input, true), Exit::fine);
+  EXPECT_THAT(err_, HasSubstr("did you mean 'send'?"));
+  EXPECT_THAT(err_, HasSubstr("no step has the number 99"));
+  EXPECT_THAT(out_, HasSubstr("succeeded in over\n  Nothing more can happen.\n"));
+  EXPECT_EQ(call({"run", "scene.yaml", "--json"}, input), Exit::problem);
+  EXPECT_EQ(std::ranges::count(out_, '\n'), 2);
+}
+
+TEST_F(RunCommand, AVersion1FlowSaveAndScriptStillOpen) {
+  std::filesystem::current_path(fixture("../version1"));
+  EXPECT_EQ(call({"run", "flow.yaml", "--script", "script.txt", "--json"}), Exit::fine) << err_;
+  EXPECT_THAT(out_, EndsWith(R"("active": ["over"], "status": "succeeded"})"
+                             "\n"));
+}
+
+}  // namespace
+}  // namespace run_test
