@@ -95,14 +95,14 @@ struct Inspecting : ::testing::Test {
 TEST_F(Inspecting, MarksActiveSuspendedAndFinishingStates) {
   loop->advance(2500ms);
   EXPECT_THAT(section("States"),
-              ElementsAre("level active go break", "play active, 7.5s left go break",
-                          "menu go break", "lost go break", "won (final) go break"));
+              ElementsAre("level active enter break", "play active, 7.5s left enter break",
+                          "menu enter break", "lost enter break", "won (final) enter break"));
   machine->send("pause");
-  EXPECT_THAT(section("States"), Contains("play suspended go break"));
-  EXPECT_THAT(section("States"), Contains("menu active go break"));
+  EXPECT_THAT(section("States"), Contains("play suspended enter break"));
+  EXPECT_THAT(section("States"), Contains("menu active enter break"));
   machine->send("pause");
   loop->advance(7600ms);
-  EXPECT_THAT(section("States"), Contains("play finishing go break"));
+  EXPECT_THAT(section("States"), Contains("play finishing enter break"));
 }
 
 TEST_F(Inspecting, ShowsEachCommandWithItsAgeAndWhatItWaitsFor) {
@@ -205,7 +205,7 @@ TEST_F(Inspecting, ForcesAFaultOfASubcommandOrOfAStateWithoutACommand) {
 
 TEST_F(Inspecting, WhatIsAskedInAPauseIsHeldUntilAStep) {
   screen.click("Pause");
-  screen.click("go", "lost");
+  screen.click("enter", "lost");
   screen.click("fault", "Tick");  // which has ended by its turn
   EXPECT_EQ(status(), "paused at 0.000s, 2 held");
   screen.click("Step");
@@ -254,7 +254,7 @@ TEST_F(Inspecting, OutlivesTheMachineAndTheLoop) {
   machine.reset();
   loop.reset();
   for (const char* button : {"Step", "Pause", "Resume", "1x"}) screen.click(button);
-  screen.click("go", "play");
+  screen.click("enter", "play");
   EXPECT_EQ(status(), "terminated");
   EXPECT_THAT(section("Timeline"), ElementsAre("0.00s the end stopped"));
 }
@@ -263,10 +263,10 @@ TEST_F(Inspecting, FollowsAReload) {
   FlowBuilder<Game> next;
   next.state<Tick>("lobby");
   ASSERT_TRUE(machine->reload(next.build().value()));
-  EXPECT_THAT(section("States"), ElementsAre("lobby active go break"));
+  EXPECT_THAT(section("States"), ElementsAre("lobby active enter break"));
 }
 
-TEST_F(Inspecting, OffersNoGoWithoutAFlow) {
+TEST_F(Inspecting, OffersNoStateToEnterWithoutAFlow) {
   machine.emplace(*loop, game);
   inspector.emplace(*machine);
   EXPECT_EQ(status(), "not started");
@@ -280,7 +280,7 @@ TEST_F(Inspecting, NamesStayText) {
   odd.state("b###c");
   watch(odd.build().value());
   screen.click("go##%n -> b###c");
-  EXPECT_THAT(section("States"), ElementsAre("100%s##a go break", "b###c active go break"));
+  EXPECT_THAT(section("States"), ElementsAre("100%s##a enter break", "b###c active enter break"));
   EXPECT_THAT(section("Timeline"), ElementsAre("0.00s 100%s##a -> b###c event go##%n"));
 }
 
@@ -301,7 +301,7 @@ TEST(Inspector, OpensAtAUsefulSizeUnderItsTitle) {
   Screen screen{[&] { draw_debug_windows(inspector, shown); }};
   EXPECT_EQ(screen.lines().at(0), "Boss");
   EXPECT_THAT(screen.lines(), Contains("Timeline"));
-  screen.click("go", "menu");
+  screen.click("enter", "menu");
   EXPECT_TRUE(machine.is_in("menu"));
 }
 

@@ -11,7 +11,7 @@ Brakes::~Brakes() {
 
 void Brakes::pause() {
   cancel_step();
-  if (!on()) token_ = machine.pause();
+  if (!on()) token_ = machine().pause();
 }
 
 void Brakes::resume() {
@@ -23,7 +23,7 @@ void Brakes::resume() {
 
 void Brakes::step() {
   resume();
-  Scheduler& scheduler = chart_of(machine).scheduler;
+  Scheduler& scheduler = chart().scheduler;
   if (on() || scheduler.dead()) return;
   const Scheduler::Step work{scheduler};  // wakes a loop on the wall clock
   scheduler.loop.ring_next_frame(*this);  // behind the machine's own frame work
@@ -43,8 +43,8 @@ void Brakes::toggle_breakpoint(std::string_view state) {
   if (const auto [found, added] = states_.emplace(state); !added) states_.erase(found);
 }
 
-void Brakes::on_state(const Chart& chart, const Row& state, Moment moment) {
-  if (moment != Moment::enter || &chart != &chart_of(machine) || !breaks_on(state.name)) return;
+void Brakes::on_state(const Chart& flow, const Row& state, Moment moment) {
+  if (moment != Moment::enter || &flow != &chart() || !breaks_on(state.name)) return;
   hit_ = state.name;
   pause();
 }

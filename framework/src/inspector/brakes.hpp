@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "inspector/attached_probe.hpp"
+#include "script/attached_probe.hpp"
 
 namespace sceneflow::detail {
 
@@ -30,7 +30,7 @@ class Brakes final : AttachedProbe, Alarm {
   [[nodiscard]] const std::string& hit() const noexcept { return hit_; }
 
  private:
-  void on_state(const Chart& chart, const Row& state, Moment moment) override;
+  void on_state(const Chart& flow, const Row& state, Moment moment) override;
   void on_destroyed() override { cancel_step(); }
   void ring() override;
   void cancel_step();

@@ -26,10 +26,10 @@ class Inspector::Panel {
     ImGui::PushStyleVar(ImGuiStyleVar_IndentSpacing, widgets::letters(1.5F));
     const auto states = static_cast<float>(detail::chart_of(machine_).table().rows().size() - 1);
     const float row = ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().CellPadding.y;
-    section("States", 0.37F, states * row + 1,
+    section("States", 0.4F, states * row + 1,
             [&] { draw_state_tree(machine_, root, brakes_, request_); });
     if (ImGui::CollapsingHeader("Send", ImGuiTreeNodeFlags_DefaultOpen)) draw_choices();
-    section("Commands", 0.68F, FLT_MAX, [&] { draw_command_tree(machine_, root, request_); });
+    section("Commands", 0.69F, FLT_MAX, [&] { draw_command_tree(machine_, root, request_); });
     section("Timeline", 1, FLT_MAX, [&] { draw_timeline(); });
     ImGui::PopStyleVar();
     return std::exchange(request_, nullptr);

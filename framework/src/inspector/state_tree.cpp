@@ -52,7 +52,7 @@ struct StateTree {
 
   void draw_buttons(const Row& row) const {
     if (const Chart& chart = chart_of(machine); chart.is_inner || chart.machine().has_flow()) {
-      if (ImGui::SmallButton("go")) {
+      if (ImGui::SmallButton("enter")) {
         request = [target = machine, name = std::string{row.name}] { target.apply_state(name); };
       }
       ImGui::SameLine();

@@ -35,24 +35,23 @@ std::string cause_text(const Plan& plan, const Cause& cause) {
 
 }  // namespace
 
-void Timeline::before_transition(const Chart& chart, const Plan& plan, const Cause& cause) {
+void Timeline::before_transition(const Chart& /*flow*/, const Plan& plan, const Cause& cause) {
   const bool faulted = cause.outcome() != nullptr && !cause.outcome()->ok();
   if (plan.to == nullptr && !faulted) return;  // frequent stays would push all else out
   const std::string to = plan.to != nullptr ? " -> " + std::string{plan.to->name} : " stays";
-  add(chart, std::string{plan.from->name} + to, cause_text(plan, cause), faulted);
+  add(std::string{plan.from->name} + to, cause_text(plan, cause), faulted);
 }
 
-void Timeline::on_finished(const Chart& chart) {
-  if (&chart != &chart_of(machine)) return;
-  const Outcome* outcome = machine.outcome();
-  add(chart, "the end", outcome != nullptr ? outcome_text(*outcome) : "stopped",
+void Timeline::on_finished(const Chart& flow) {
+  if (&flow != &chart()) return;
+  const Outcome* outcome = machine().outcome();
+  add("the end", outcome != nullptr ? outcome_text(*outcome) : "stopped",
       outcome != nullptr && !outcome->ok());
 }
 
-void Timeline::add(const Chart& chart, std::string_view move, std::string_view cause,
-                   bool faulted) {
+void Timeline::add(std::string_view move, std::string_view cause, bool faulted) {
   if (entries_.size() == most_entries) entries_.pop_back();
-  entries_.push_front({chart.scheduler.loop.now(), shortened(move), shortened(cause), faulted});
+  entries_.push_front({loop().now(), shortened(move), shortened(cause), faulted});
 }
 
 }  // namespace sceneflow::detail

@@ -3,7 +3,7 @@
 #include <deque>
 #include <string>
 
-#include "inspector/attached_probe.hpp"
+#include "script/attached_probe.hpp"
 
 namespace sceneflow::detail {
 
@@ -26,9 +26,9 @@ class Timeline final : AttachedProbe {
   [[nodiscard]] const std::deque<Entry>& entries() const noexcept { return entries_; }
 
  private:
-  void before_transition(const Chart& chart, const Plan& plan, const Cause& cause) override;
-  void on_finished(const Chart& chart) override;
-  void add(const Chart& chart, std::string_view move, std::string_view cause, bool faulted);
+  void before_transition(const Chart& flow, const Plan& plan, const Cause& cause) override;
+  void on_finished(const Chart& flow) override;
+  void add(std::string_view move, std::string_view cause, bool faulted);
 
   std::deque<Entry> entries_;
 };
