@@ -205,7 +205,7 @@ struct RandomRun {
   /// Any number stands for a step: mostly an event or a wait. A machine that has ended restarts.
   void step(std::uint64_t number) {
     Random random{number};
-    machine.start();
+    if (machine.status() != sceneflow::RunStatus::running) machine.start();
     const int kind = random.between(0, 19);
     if (kind < 10) {
       machine.send(pick(random, event_names));
@@ -217,6 +217,7 @@ struct RandomRun {
       const std::vector<std::string_view> states = flow.states();
       machine.apply_state(pick(random, states));
     } else {
+      loop.advance(0s);
       machine.set_time_scale(one_in(random, 2) ? 1 : 2);
     }
   }

@@ -61,6 +61,13 @@ inline Plan random_plan(std::uint64_t seed) {
   return root;
 }
 
+/// Whether the children of `state` belong to an inner flow.
+inline bool is_hosted(const Plan& root, const Plan& state) {
+  return std::ranges::any_of(flatten(root), [&](const Plan* host) {
+    return host->kind == Plan::Kind::host && std::ranges::count(flatten(*host), &state) > 0;
+  });
+}
+
 /// What a designer might do: change, add, remove, move or reorder a few states.
 inline Plan edited(Plan root, std::uint64_t seed) {
   Random random{seed};
@@ -80,10 +87,17 @@ inline Plan edited(Plan root, std::uint64_t seed) {
     } else if (edit == 3) {
       std::ranges::reverse(state.children);
     } else if (edit >= 5 && state.children.size() > (&state == &root ? 1U : 0U)) {
+      const bool was_hosted = is_hosted(root, state);
       std::swap(pick(random, state.children), state.children.back());
       Plan removed = std::move(state.children.back());
       state.children.pop_back();
-      if (edit == 6) any_state().children.push_back(std::move(removed));
+      if (edit == 5) continue;
+      Plan& parent = any_state();
+      // Notes tell states apart by name, so one that moves to another flow gets a new one.
+      if (was_hosted || is_hosted(root, parent)) {
+        for (Plan* moved : flatten(removed)) moved->name += '+';
+      }
+      parent.children.push_back(std::move(removed));
     } else {
       grow(root, random, "n" + std::to_string(random() >> 24U));
     }

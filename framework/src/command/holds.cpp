@@ -21,16 +21,10 @@ void tell_commands(const std::pmr::vector<Node*>& nodes, const Hook& hook) {
 }  // namespace
 
 void hold(Pool& pool, NodeSet nodes) {
-  tell_paused(pool, [&](NodeVisitor visit) {
-    nodes([&](Node& node) {
-      if (node.add_hold()) visit(node);
-    });
-  });
-}
-
-void tell_paused(Pool& pool, NodeSet nodes) {
   std::pmr::vector<Node*> halted{&pool};
-  nodes([&](Node& node) { halted.push_back(&node); });
+  nodes([&](Node& node) {
+    if (node.add_hold()) halted.push_back(&node);
+  });
   std::ranges::reverse(halted);
   tell_commands(halted, [](CommandBase& command) { command.on_pause(); });
 }
@@ -43,7 +37,13 @@ void release_hold(Pool& pool, NodeSet nodes, const Cause& cause) {
   // Held results and frame work go on in the order in which they came.
   std::pmr::vector<Node*> by_order{freed, &pool};
   std::ranges::sort(by_order, {}, &Node::order);
-  for (Node* node : by_order) node->enlist();
+  for (Node* node : by_order) {
+    if (node->wait() == Wait::frame) {
+      node->line_up_again();  // behind those that were never held
+    } else {
+      node->enlist();
+    }
+  }
   tell_commands(freed, [&](CommandBase& command) { command.on_resume(cause); });
 }
 

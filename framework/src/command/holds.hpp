@@ -14,9 +14,6 @@ using NodeSet = FunctionRef<void(NodeVisitor)>;
 /// Stops their timers and frames, and then calls `on_pause`, children first.
 void hold(Pool& pool, NodeSet nodes);
 
-/// Only calls `on_pause`, for commands that were started in a held state.
-void tell_paused(Pool& pool, NodeSet nodes);
-
 /// Undoes one `hold`, and then calls `on_resume`, parents first.
 void release_hold(Pool& pool, NodeSet nodes, const Cause& cause);
 

@@ -83,6 +83,7 @@ void Job::start(Node& parent, Role role, std::uint32_t position) {
   if (!outcome_.ok()) return finish(Outcome{outcome_});
   if (!hidden()) attempt([this] { start_command(); }, [this](Outcome f) { fail(std::move(f)); });
   if (outermost_ && !ending()) run_from(outermost_);
+  if (held()) call_hook([](CommandBase& command) { command.on_pause(); });
 }
 
 void Job::start_command() {

@@ -127,6 +127,7 @@ void Node::begin_wait(Wait wait) {
 
 void Node::begin_wait_in(List<Node>& list, Wait wait) noexcept {
   wait_ = wait;
+  order = scheduler().loop.next_order();
   list.push_back(*this);
   enlisted_ = true;
 }
@@ -184,6 +185,12 @@ void Node::retime() {
   if (wait_ != Wait::timer || held()) return;
   withdraw();
   enlist();
+}
+
+void Node::line_up_again() {
+  withdraw();
+  if (wait_ == Wait::event) return begin_wait_in(host().listeners(), wait_);
+  begin_wait(wait_);
 }
 
 bool Node::add_hold() {

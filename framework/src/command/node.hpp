@@ -81,11 +81,12 @@ class SCENEFLOW_API Node : public Alarm {
 
   /// Follows a change of the machine's clock.
   void retime();
-  /// Gives its timer another place among those of the same deadline.
-  void reorder(std::uint64_t place) {
-    order = place;
-    retime();
+  /// Whether it stands in line for a deadline, a frame or an event, at the place of its `order`.
+  [[nodiscard]] bool is_in_line() const noexcept {
+    return wait_ >= Wait::timer && wait_ <= Wait::event;
   }
+  /// Goes to the end of that line.
+  void line_up_again();
 
   // Holds are counted, since a machine can be paused while a state is suspended.
   /// True if it was running.

@@ -54,7 +54,7 @@ void Scheduler::run_ready() {
 /// The order of work: resumed commands, the flows' own work, a change of pause, and then the queue.
 void Scheduler::settle() {
   std::uint64_t chain = 0;  // work that the machine has queued for itself
-  while (!dead_) {
+  for (; !dead_; quiet_ = false) {
     if (!paused_) {
       run_ready();
       if (advance_flows()) continue;
@@ -79,6 +79,7 @@ void Scheduler::settle() {
     }
     work->destroy(loop);
   }
+  quiet_ = false;
   stirred_ = restless_;
 }
 

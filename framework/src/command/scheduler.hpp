@@ -129,6 +129,12 @@ class SCENEFLOW_API Scheduler : public Member {
   void stir() noexcept { stirred_ = true; }
   /// The same for every step from now on.
   void keep_stirring() noexcept { stirred_ = restless_ = true; }
+  /// A quiet step, such as a snapshot, polls no conditions unless it leads to other work.
+  void set_quiet(bool quiet) noexcept {
+    quiet_ = quiet;
+    stir();
+  }
+  [[nodiscard]] bool quiet() const noexcept { return quiet_; }
 
   [[nodiscard]] const Limits& limits() const noexcept {
     return extras_ != nullptr ? extras_->limits : default_limits;
@@ -220,6 +226,7 @@ class SCENEFLOW_API Scheduler : public Member {
 
   bool stirred_ = false;
   bool restless_ = false;
+  bool quiet_ = false;
   bool paused_ = false;
   bool warped_ = false;  // the clock runs at another rate than the loop's
   bool dead_ = false;

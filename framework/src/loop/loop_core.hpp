@@ -50,10 +50,6 @@ class SCENEFLOW_API LoopCore final : public Pool {
   [[nodiscard]] Duration next_deadline() { return timers_.earliest(); }
   [[nodiscard]] bool wants_frame() const noexcept { return !next_frame_.empty(); }
   [[nodiscard]] std::uint64_t next_order() noexcept { return ++orders_; }
-  /// Sets `count` orders aside, and gives the first.
-  [[nodiscard]] std::uint64_t skip_orders(std::uint64_t count) noexcept {
-    return std::exchange(orders_, orders_ + count) + 1;
-  }
   /// Changes with each deadline, each frame and each delivery from the inbox.
   [[nodiscard]] std::uint64_t stimulus() const noexcept { return stimulus_; }
 

@@ -91,7 +91,7 @@ void Chart::go_to(const Row& target, Job* prepared) {
   }
   if (!running()) return;
   phase = Phase::running;
-  if (extras_ != nullptr) extras_->fired.clear();
+  renew_polls();
   Microstep{*this, Cause{}}.take({&plan, 1}, prepared);
 }
 
@@ -104,6 +104,17 @@ void Chart::finish(const Outcome* outcome) {
   if (scheduler.watched) tell_probes([this](Probe& probe) { probe.on_finished(*this); });
   tell_end_watchers();
   on_finished();
+}
+
+void Chart::start_over(FunctionRef<void()> rebuild) {
+  std::optional<Outcome> fault;
+  if (running()) {
+    leave_all(nullptr);
+    fault = extras().outcome;
+  }
+  if (scheduler.dead()) return;
+  rebuild();
+  if (fault) report(root, std::move(*fault), true);
 }
 
 void Chart::leave_all(const Outcome* outcome) {
@@ -169,10 +180,19 @@ bool Chart::take_eventless() {
   return Selector{*this, cause, Topic::eventless}.take_any() == Verdict::chosen || !running();
 }
 
+void Chart::renew_polls() noexcept {
+  if (extras_ == nullptr) return;
+  extras_->fired.clear();
+  for (Chart* inner : extras_->inner) inner->renew_polls();
+}
+
 void Chart::keep_polling() {
   bool polls = false;
   for_each_active(root, [&](const Activation& state) { polls = polls || state.row->polls; });
-  polls = polls && phase == Phase::running;
+  set_polling(polls && phase == Phase::running);
+}
+
+void Chart::set_polling(bool polls) {
   Node*& poller = extras().poller;
   if (polls && poller == nullptr) poller = &pool().make<Poller>(*this);
   if (!polls && poller != nullptr) poller->stop();

@@ -65,7 +65,6 @@ struct ChartExtras {
   std::shared_ptr<MailSlot> mail_slot;
   std::vector<std::shared_ptr<EndWatcher>> end_watchers;
   std::shared_ptr<ObserverProbe> observers;
-  std::uint64_t first_restored_order = 0;        // what a snapshot's ranks count from
   const Snapshot::Command* restoring = nullptr;  // the command that a restore is starting
 };
 
@@ -117,11 +116,15 @@ class SCENEFLOW_API Chart : public Host {
   void go_to(const Row& target, Job* prepared = nullptr);
   /// Leaves every state and ends. Null stands for being terminated.
   void finish(const Outcome* outcome);
-  /// The first half of that, for a chart that is about to be reset.
-  void leave_all(const Outcome* outcome);
+  /// Leaves every state and lets `rebuild` start over. A fault of the exits is raised after that.
+  void start_over(FunctionRef<void()> rebuild);
   void free_below(Activation& state) noexcept;
   /// Does the next piece of its own work, if it has one.
   bool advance();
+  /// Lets the `when` rules that have fired do so again, in its inner flows too.
+  void renew_polls() noexcept;
+  /// Starts or stops the step that it takes in each frame.
+  void set_polling(bool polls);
   void tell_end_watchers();
   /// Between steps only. The activations must be pointed at the new rows.
   void swap_definition(SharedDefinition next) noexcept { definition_ = std::move(next); }
@@ -143,7 +146,8 @@ class SCENEFLOW_API Chart : public Host {
 
   // Outcomes and graceful exits: outcomes.cpp.
   void report(Activation& state, Outcome&& outcome, bool outlives_state);
-  [[nodiscard]] bool has_news(const Activation& state) const;
+  /// The first outcome of that state that has not been routed yet, a fault before a success.
+  [[nodiscard]] const Outcome* pending_outcome(const Activation& state) const;
   /// Drops what was waiting on a state that has been left.
   void forget(Activation& state);
   void raise_done_events(const Activation& final_state);
@@ -180,6 +184,7 @@ class SCENEFLOW_API Chart : public Host {
   virtual void on_finished() {}
 
  private:
+  void leave_all(const Outcome* outcome);
   bool take_eventless();
   void keep_polling();
 

@@ -78,7 +78,7 @@ Delivery Chart::offer(const Event& event, bool& for_suspended) {
   if (!running()) return Delivery::refused;
   bool heard = false;
   if (extras_ != nullptr) {
-    extras_->fired.clear();
+    renew_polls();
     heard = !extras_->listeners.empty() && tell_listeners(event);
   }
   Verdict verdict = Verdict::none;

@@ -52,6 +52,10 @@ class InnerFlow final : public Node {
 
   bool hear(const Event& event) override {
     const Execution execution{*this};
+    // Like a command that waits again, it goes to the end of the line, and its work does too.
+    line_up_again();
+    std::erase(outer().extras().inner, &*chart_);
+    outer().extras().inner.push_back(&*chart_);
     const Delivery delivery = chart_->dispatch(event);
     return delivery == Delivery::handled || delivery == Delivery::queued;
   }

@@ -123,7 +123,7 @@ void Machine::fix_value(std::string name, double value) {
   const Step step{*this};  // so that `when` rules see it
   rig().fixed[std::move(name)] = value;
   watched = true;
-  if (ChartExtras* extras = chart_.extras_if_any()) extras->fired.clear();
+  chart_.renew_polls();
 }
 
 const double* Machine::fixed_value(std::string_view name) const {

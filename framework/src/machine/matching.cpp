@@ -1,6 +1,7 @@
 #include "machine/matching.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "core/duration_text.hpp"
 
@@ -19,6 +20,48 @@ bool can_lead_to(const Row& state, const Rule& rule, std::span<const StateId> ta
                                [&](const Target& target) { return target.state.id == targets[0]; });
   }
   return std::ranges::equal(rule.targets, targets);
+}
+
+std::string plain_trigger_words(const Transition& transition) {
+  switch (transition.trigger) {
+    case Trigger::event:
+      return "on " + transition.events.front().name;
+    case Trigger::success:
+      return "success";
+    case Trigger::fault:
+      return "fault";
+    case Trigger::outcome:
+      return "then";
+    case Trigger::after:
+      return "after " + format_duration(transition.delay);
+    case Trigger::when:
+      return "when";
+    case Trigger::always:
+      break;
+  }
+  return "always";
+}
+
+struct NamedRule {
+  const Rule* rule;
+  std::string trigger;
+};
+
+/// One rule for each transition of `state` that can lead to `targets` via that command.
+std::vector<NamedRule> graceful_rules(const Row& state, std::string_view command,
+                                      std::span<const StateId> targets) {
+  std::vector<NamedRule> found;
+  std::unordered_set<const Transition*> seen;
+  std::unordered_map<std::string, int> counts;
+  for (const Rule& rule : std::span{state.first_rule, state.rule_bounds.back()}) {
+    const auto& via = rule.transition->via;
+    if (!via || via->name != command || !can_lead_to(state, rule, targets)) continue;
+    if (!seen.insert(rule.transition).second) continue;
+    std::string words = plain_trigger_words(*rule.transition);
+    if (const int count = ++counts[words]; count > 1) words += " #" + std::to_string(count);
+    found.push_back({&rule, std::move(words)});
+  }
+  return found;
 }
 
 }  // namespace
@@ -44,36 +87,25 @@ std::vector<StateId> Renames::find_all(const std::vector<std::string>& names) co
   return ids;
 }
 
-std::string trigger_words(const Transition& transition) {
-  switch (transition.trigger) {
-    case Trigger::event:
-      return "on " + transition.events.front().name;
-    case Trigger::success:
-      return "success";
-    case Trigger::fault:
-      return "fault";
-    case Trigger::outcome:
-      return "then";
-    case Trigger::after:
-      return "after " + format_duration(transition.delay);
-    case Trigger::when:
-      return "when";
-    case Trigger::always:
-      break;
-  }
-  return "always";
+std::string trigger_words(const Plan& departure) {
+  const Transition& transition = *departure.rule->transition;
+  const auto all = graceful_rules(*departure.source->row, transition.via->name, departure.targets);
+  return std::ranges::find_if(
+             all, [&](const NamedRule& each) { return each.rule->transition == &transition; })
+      ->trigger;
 }
 
 const Rule* find_graceful_rule(const Row& state, std::string_view trigger, std::string_view command,
                                std::span<const StateId> targets) {
-  const Rule* similar = nullptr;  // only its trigger was edited, say to another delay
-  for (const Rule& rule : std::span{state.first_rule, state.rule_bounds.back()}) {
-    const auto& via = rule.transition->via;
-    if (!via || via->name != command || !can_lead_to(state, rule, targets)) continue;
-    if (trigger_words(*rule.transition) == trigger) return &rule;
-    if (similar == nullptr) similar = &rule;
-  }
-  return similar;
+  const std::vector<NamedRule> all = graceful_rules(state, command, targets);
+  const auto exact = std::ranges::find(all, trigger, &NamedRule::trigger);
+  if (exact != all.end()) return exact->rule;
+  return all.empty() ? nullptr : all.front().rule;  // its trigger was edited, say to another delay
+}
+
+const Departure& departure_of(Chart& chart, const Activation& state) {
+  return *std::ranges::find_if(chart.extras().departures,
+                               [&](const Departure& each) { return each.plan.source == &state; });
 }
 
 Plan plan_departure(Chart& chart, Activation& source, const Rule& rule,
@@ -121,6 +153,14 @@ const Snapshot::Command* saved_with(const Snapshot::State& saved, const State& s
     if (command.name == name && earlier-- == 0) return &command;
   }
   return nullptr;
+}
+
+std::vector<Activation**> child_slots(Activation& state) {
+  std::vector<Activation**> slots;
+  for (Activation** slot = &state.child; *slot != nullptr; slot = &(*slot)->next) {
+    slots.push_back(slot);
+  }
+  return slots;
 }
 
 Chart* inner_chart(const Job& command) {

@@ -26,13 +26,17 @@ class Renames {
   std::unordered_map<std::string_view, StateId> former_;
 };
 
-/// What sets a transition off, such as "on quit" or "after 2s". Saves hold these words.
-[[nodiscard]] std::string trigger_words(const Transition& transition);
+/// What set a graceful exit off, such as "on quit" or "after 2s". Saves hold these words. The
+/// second of a state's transitions that look alike is "on quit #2".
+[[nodiscard]] std::string trigger_words(const Plan& departure);
 
 /// The graceful rule of `state` with that trigger and command that can lead to `targets`.
 [[nodiscard]] const Rule* find_graceful_rule(const Row& state, std::string_view trigger,
                                              std::string_view command,
                                              std::span<const StateId> targets);
+
+/// The graceful exit that `state` has under way.
+[[nodiscard]] const Departure& departure_of(Chart& chart, const Activation& state);
 
 /// The plan of a graceful exit whose targets were chosen earlier.
 [[nodiscard]] Plan plan_departure(Chart& chart, Activation& source, const Rule& rule,
@@ -50,6 +54,9 @@ class Renames {
                                                      const CommandSpec& command);
 [[nodiscard]] const Snapshot::Command* saved_with(const Snapshot::State& saved, const State& state,
                                                   std::size_t position);
+
+/// The slots that hold the children of `state`: a stack from the top down, or regions in order.
+[[nodiscard]] std::vector<Activation**> child_slots(Activation& state);
 
 /// The chart that a `RunFlow` runs. Null for any other command.
 [[nodiscard]] Chart* inner_chart(const Job& command);

@@ -55,9 +55,12 @@ void Chart::report(Activation& state, Outcome&& outcome, bool outlives_state) {
   }
 }
 
-bool Chart::has_news(const Activation& state) const {
-  bool found = false;
-  news.for_each([&](const News& item) { found = found || item.state == &state; });
+const Outcome* Chart::pending_outcome(const Activation& state) const {
+  const Outcome* found = nullptr;
+  news.for_each([&](const News& item) {
+    if (item.state != &state || item.kind != News::Kind::outcome) return;
+    if (found == nullptr || (found->ok() && !item.outcome.ok())) found = &item.outcome;
+  });
   return found;
 }
 

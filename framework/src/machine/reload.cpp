@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "machine/actions.hpp"
 #include "machine/machine.hpp"
 #include "machine/matching.hpp"
 #include "machine/microstep.hpp"
@@ -42,30 +43,49 @@ class Reloader {
     if (!chart_.running()) return swap_at_rest();
     for_each_activation(chart_.root, [this](const Activation& state) {
       // Ended commands with work in flight need it too, so even a state that is left keeps it.
-      if (state.node != nullptr && state.node->find<StartedFrom>() == nullptr) {
+      if (state.node != nullptr &&
+          (state.departing || state.node->find<StartedFrom>() == nullptr)) {
         state.node->keep<StartedFrom>(old_);
         state.node->keep_longest();
       }
     });
-    if (!runs_the_same(*chart_.root.row->state, new_->model.states[root_state])) return restart();
+    if (!is_unchanged(*chart_.root.row)) return restart();
     if (!prune(chart_.root)) return;
     swap();
     if (!chart_.running()) return;
-    chart_.phase = Chart::Phase::running;
     mend(chart_.root);
-    if (chart_.running() && chart_.root.child->row->final) chart_.phase = Chart::Phase::ending;
+    if (!chart_.running()) return;
+    chart_.phase = chart_.root.child->row->final ? Chart::Phase::ending : Chart::Phase::running;
   }
 
  private:
+  /// A state of a stack, as the new flow has it.
+  struct Layer {
+    const Row* row;
+    StateId back;
+  };
+
   [[nodiscard]] const Row* successor(const Row& row) const {
-    return row.parent == nullptr ? &new_->table[root_state] : renames_.find(row.name);
+    if (row.parent == nullptr) return &new_->table[root_state];
+    // If two states have become one, the one that keeps its name goes on.
+    const Row* next = renames_.find(row.name);
+    const bool is_taken = next != nullptr && next->name != row.name && claimant(*next) != &row;
+    return is_taken ? nullptr : next;
+  }
+
+  [[nodiscard]] const Row* claimant(const Row& next) const {
+    StateId id = old_->index.find(next.name);
+    for (const Reference& former : next.state->former_names) {
+      if (id == no_state) id = old_->index.find(former.name);
+    }
+    return &old_->table[id];
   }
 
   /// The same state under the same parent, if the new flow has it.
   [[nodiscard]] const Row* counterpart(const Row& row) const {
     const Row* next = successor(row);
-    const bool fits =
-        next != nullptr && next->shape != Shape::history && next->parent == successor(*row.parent);
+    const bool fits = next != nullptr && next->shape != Shape::history &&
+                      (row.parent == nullptr || next->parent == successor(*row.parent));
     return fits ? next : nullptr;
   }
 
@@ -75,40 +95,50 @@ class Reloader {
            runs_the_same(*row.state, *next->state);
   }
 
-  /// Remembers where a state that has to go was, so that the new flow can go there again.
+  [[nodiscard]] StateId way_back(const Activation& state) const {
+    const Row* back = state.back != no_state ? counterpart(old_->table[state.back]) : nullptr;
+    return back != nullptr ? back->id : no_state;
+  }
+
+  /// Remembers where a state that has to go was, so that the new flow can go there again. Like a
+  /// history it takes the bottom of a stack, since a pushed state would have nothing to pop to.
   void aim_at(const Activation& state) {
-    for_each_active(state, [this](const Activation& below) {
-      const Row* next = below.parent != nullptr ? successor(*below.row) : nullptr;
-      if (next != nullptr && next->shape != Shape::history) targets_.push_back(next->id);
-    });
-    std::ranges::sort(targets_);
+    const Row* next = state.parent != nullptr ? successor(*state.row) : nullptr;
+    if (next != nullptr && next->shape != Shape::history) {
+      targets_.insert(std::ranges::upper_bound(targets_, next->id), next->id);
+    }
+    for (const Activation* child = state.child; child != nullptr; child = child->next) {
+      if (!child->is_stacked()) aim_at(*child);
+    }
   }
 
   /// False if the chart has halted.
   bool prune(Activation& state) {
-    Microstep step{chart_, Cause{}};
-    std::vector<Activation**> slots;
-    for (Activation** slot = &state.child; *slot != nullptr; slot = &(*slot)->next) {
-      slots.push_back(slot);
-    }
-    if (state.has_regions()) {
-      std::ranges::reverse(slots);
-      return std::ranges::all_of(slots, [&](Activation** slot) {
-        if (is_unchanged(*(*slot)->row)) return prune(**slot);
-        aim_at(**slot);
-        return step.exit(*slot);
-      });
-    }
-    // A stack stands up to its lowest changed state. What lay above that is pushed again.
-    std::size_t kept = 0;
-    while (kept < slots.size() && is_unchanged(*(*slots[slots.size() - 1 - kept])->row)) ++kept;
-    for (std::size_t left = slots.size(); left > kept; --left) {
-      aim_at(*state.child);
-      if (const Row* next = counterpart(*state.child->row)) pushes_[&state].push_back(next);
-      if (!step.exit(state.child)) return false;
-    }
-    for (Activation* child = state.child; child != nullptr; child = child->next) {
-      if (!prune(*child)) return false;
+    std::vector<Activation**> slots = child_slots(state);
+    if (slots.empty()) return true;
+    if (!state.has_regions()) return prune_stack(state, **slots.back());
+    std::ranges::reverse(slots);
+    return std::ranges::all_of(slots, [&](Activation** slot) {
+      if (is_unchanged(*(*slot)->row)) return prune(**slot);
+      aim_at(**slot);
+      return Microstep{chart_, Cause{}}.exit(*slot);
+    });
+  }
+
+  /// Each state of a stack fares on its own, unless the bottom is gone. Then the stack is too.
+  bool prune_stack(Activation& state, const Activation& bottom) {
+    const bool stands = counterpart(*bottom.row) != nullptr;
+    for (Activation** slot = &state.child; *slot != nullptr;) {
+      Activation& layer = **slot;
+      const Row* next = stands ? counterpart(*layer.row) : nullptr;
+      if (next != nullptr) stacks_[&state].push_back({next, way_back(layer)});
+      if (next != nullptr && is_unchanged(*layer.row)) {
+        if (!prune(layer)) return false;
+        slot = &layer.next;
+        continue;
+      }
+      if (next != nullptr || !layer.is_stacked()) aim_at(layer);
+      if (!Microstep{chart_, Cause{}}.exit(*slot)) return false;
     }
     return true;
   }
@@ -137,8 +167,8 @@ class Reloader {
       const Transition& old = *departure.plan.rule->transition;
       const std::vector<StateId> targets = translate(departure.plan.targets);
       // NOLINTBEGIN(bugprone-unchecked-optional-access): both rules are graceful
-      const Rule* rule =
-          find_graceful_rule(*successor(*source.row), trigger_words(old), old.via->name, targets);
+      const Rule* rule = find_graceful_rule(*successor(*source.row), trigger_words(departure.plan),
+                                            old.via->name, targets);
       if (rule == nullptr || !is_same(*old.via, *rule->transition->via)) {
         chart_.cancel_departure(source);
         continue;
@@ -157,13 +187,14 @@ class Reloader {
   void rebind(Activation& state) {
     const Row& old = *state.row;
     const Row& row = *successor(old);
-    const Row* back = state.back != no_state ? successor(old_->table[state.back]) : nullptr;
-    state.back = back != nullptr && back->parent == row.parent ? back->id : no_state;
+    state.back = way_back(state);
     state.row = &row;
+    if (!row.state->command && row.shape != Shape::leaf) state.succeeded = false;
 
     const std::span<const Rule> timers = old.rules(Topic::after);
     if (timers.empty() && row.rules(Topic::after).empty()) return;
     StateNode& node = chart_.node_of(state);
+    if (node.wait() == Wait::frame && timers_up_to(row, Duration{}) > 0) return;  // keeps its place
     std::optional<Duration> passed;
     if (node.timers_passed() > 0) passed = timers[node.timers_passed() - 1].delay;
     node.start_timers(timers.empty() ? Duration{} : node.age(), timers_up_to(row, passed));
@@ -183,6 +214,18 @@ class Reloader {
     return renames_.find_all(names);
   }
 
+  /// A `when` rule that has had its turn does not get another one.
+  void carry_fired(std::pmr::vector<const Transition*>& fired) const {
+    for (const Transition*& transition : fired) {
+      const Row& source = old_->table[transition->source];
+      const Row* next = successor(source);
+      const auto index = static_cast<std::size_t>(transition - source.state->transitions.data());
+      const bool remains = next != nullptr && index < next->state->transitions.size();
+      transition = remains ? &next->state->transitions[index] : nullptr;
+    }
+    std::erase(fired, nullptr);
+  }
+
   void swap_definition() {
     if (chart_.previous != nullptr) chart_.previous = renames_.find(chart_.previous->name);
     chart_.swap_definition(new_);
@@ -190,7 +233,7 @@ class Reloader {
     chart_.scheduler.stir();
     ChartExtras* extras = chart_.extras_if_any();
     if (extras == nullptr) return;
-    extras->fired.clear();
+    carry_fired(extras->fired);
     extras->deferred_may_be_free = !extras->deferred.empty();
     if (extras->poller != nullptr && !new_->table.has_eventless()) extras->poller->stop();
     const auto histories = std::move(extras->histories);
@@ -212,24 +255,57 @@ class Reloader {
       mend(*child);
     }
     if (!chart_.running()) return;
-    Microstep step{chart_, Cause{}};
     if (state.row->shape == Shape::leaf) {
-      if (state.row->succeeds_at_once && !state.succeeded && !chart_.has_news(state) &&
+      if (state.row->succeeds_at_once && !state.succeeded && !chart_.pending_outcome(state) &&
           chart_.machine().command_for(*state.row) == nullptr) {
         chart_.report(state, success(), false);
       }
-    } else if (const auto found = pushes_.find(&state); found != pushes_.end()) {
-      std::ranges::reverse(found->second);
-      for (const Row* row : found->second) {
-        if (state.child != nullptr && !state.child->suspended) step.suspend(*state.child);
-        if (chart_.running()) step.enter(state, state.child, *row, targets_, no_state);
-        if (!chart_.running()) return;
-      }
-    } else if (state.has_regions() || state.child == nullptr) {
-      step.enter_below(state, targets_, no_state);
-    } else if (state.child->suspended) {
-      step.resume(*state.child);
+      return;
     }
+    std::vector<const Activation*> kept;
+    for (Activation** slot : child_slots(state)) kept.push_back(*slot);
+    if (const auto stack = stacks_.find(&state); stack != stacks_.end()) {
+      mend_stack(state, stack->second);
+    } else {
+      Microstep{chart_, Cause{}}.enter_below(state, targets_, no_state);
+    }
+    for (Activation** slot : child_slots(state)) {
+      if (std::ranges::count(kept, *slot) > 0) continue;
+      chart_.scheduler.set_quiet(false);
+      if (state.is_dormant()) tell_suspended(**slot);
+    }
+  }
+
+  /// In a suspended state all is held already, so there it only has to be marked.
+  void mend_stack(Activation& state, const std::vector<Layer>& layers) {
+    Microstep step{chart_, Cause{}};
+    const bool dormant = state.is_dormant();
+    const Activation* below = nullptr;
+    for (std::size_t i = layers.size(); i-- > 0;) {
+      Activation** slot = &state.child;
+      while (*slot != below && (*slot)->row != layers[i].row) slot = &(*slot)->next;
+      if (*slot == below) step.enter(state, *slot, *layers[i].row, targets_, layers[i].back);
+      if (!chart_.running()) return;
+      Activation& layer = **slot;
+      if (const bool covered = i > 0; dormant) {
+        layer.suspended = covered;
+      } else if (covered && !layer.suspended) {
+        step.suspend(layer);
+      } else if (!covered && layer.suspended) {
+        step.resume(layer);
+      }
+      if (!chart_.running()) return;
+      below = &layer;
+    }
+  }
+
+  /// A state that was entered inside a suspended one will be resumed with it.
+  void tell_suspended(Activation& state) {
+    std::vector<Activation**> children = child_slots(state);
+    std::ranges::reverse(children);
+    for (Activation** child : children) tell_suspended(**child);
+    if (chart_.running()) run_actions(chart_, state.row->state->on_suspend, state, Cause{});
+    if (chart_.running()) Microstep{chart_, Cause{}}.announce(state, Moment::suspend);
   }
 
   void reload_inner_flows(const Activation& state) {
@@ -240,15 +316,19 @@ class Reloader {
     };
     if (model.command) pass_on(*model.command, Role::main, 0);
     for (std::uint32_t i = 0; i < model.with.size(); ++i) pass_on(model.with[i], Role::with, i);
+    if (state.departing) {
+      pass_on(*departure_of(chart_, state).plan.rule->transition->via, Role::via, 0);
+    }
   }
 
   /// The commands of the flow itself have changed, so all is entered again, where it was.
   void restart() {
     aim_at(chart_.root);
-    chart_.leave_all(nullptr);
-    if (chart_.scheduler.dead()) return;
-    chart_.swap_definition(new_);
-    chart_.start(targets_);
+    chart_.scheduler.set_quiet(false);
+    chart_.start_over([this] {
+      chart_.swap_definition(new_);
+      chart_.start(targets_);
+    });
   }
 
   /// A chart that has ended goes on telling where, as far as the new flow has those states.
@@ -277,7 +357,7 @@ class Reloader {
   SharedDefinition new_;
   Renames renames_;
   std::vector<StateId> targets_;
-  std::map<const Activation*, std::vector<const Row*>> pushes_;
+  std::map<const Activation*, std::vector<Layer>> stacks_;  // each from the top down
 };
 
 }  // namespace
@@ -288,6 +368,7 @@ void reload(Chart& chart, SharedDefinition flow) {
   const Chart::Turn turn{chart};
   // Ended commands of states that were left earlier may still have work in flight.
   if (!chart.scheduler.drained()) chart.machine().keep_replaced(chart.definition());
+  if (!chart.is_inner) chart.scheduler.set_quiet(true);
   Reloader{chart, std::move(flow)}.run();
 }
 

@@ -132,6 +132,7 @@ Verdict Selector::pick(Activation& state, std::span<const Rule> rules, Plan& pla
 
 bool Selector::enable(Activation& state, const Rule& rule, Plan& plan) {
   if (rule.polled) {
+    if (chart_.scheduler.quiet()) return false;
     const auto& fired = chart_.extras().fired;
     if (is_there(rule.targets) || std::ranges::count(fired, rule.transition) > 0) return false;
   }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/names.hpp"
 #include "machine/actions.hpp"
 #include "machine/machine.hpp"
 #include "machine/matching.hpp"
@@ -8,12 +9,17 @@
 namespace sceneflow::detail {
 namespace {
 
+bool has_payload(const Event& event) {
+  const auto& parts = Access::impl(event);
+  return !parts.payload.empty() && (parts.kind == nullptr || !parts.kind->empty);
+}
+
 class Photographer {
  public:
   /// Ranks are counted across the inner flows too, so all the orders are gathered first.
   explicit Photographer(Chart& outermost) {
     outermost.for_each_node([this](const Node& node) {
-      if (has_deadline(node)) orders_.push_back(node.order);
+      if (node.is_in_line()) orders_.push_back(node.order);
     });
     std::ranges::sort(orders_);
   }
@@ -22,6 +28,9 @@ class Photographer {
     Snapshot snapshot;
     snapshot.flow = chart.definition()->model.name;
     if (chart.previous != nullptr) snapshot.previous = chart.previous->name;
+    if (const ChartExtras* extras = chart.extras_if_any(); extras && extras->poller) {
+      snapshot.poll_rank = rank_of(*extras->poller);
+    }
     add_state(chart, chart.root, snapshot);
     add_histories(chart, snapshot);
     add_events(chart, snapshot);
@@ -31,23 +40,26 @@ class Photographer {
   Findings findings;
 
  private:
-  static bool has_deadline(const Node& node) {
-    return node.kind() != Node::Kind::job && node.kind() != Node::Kind::poller &&
-           (node.wait() == Wait::timer || node.wait() == Wait::frame);
-  }
-
+  /// A command ranks as the first of its own wait and its subcommands'. Zero if none is in line.
   [[nodiscard]] std::uint32_t rank_of(const Node& node) const {
-    if (!has_deadline(node)) return 0;
-    return static_cast<std::uint32_t>(std::ranges::upper_bound(orders_, node.order) -
-                                      orders_.begin());
+    std::uint32_t rank = 0;
+    if (node.is_in_line()) {
+      rank = static_cast<std::uint32_t>(std::ranges::upper_bound(orders_, node.order) -
+                                        orders_.begin());
+    }
+    if (node.kind() != Node::Kind::job) return rank;
+    node.for_each_child([&](const Node& child) {
+      const std::uint32_t below = rank_of(child);
+      if (rank == 0 || (below != 0 && below < rank)) rank = below;
+    });
+    return rank;
   }
 
-  void add_state(Chart& chart, const Activation& state, Snapshot& snapshot) {
+  void add_state(Chart& chart, Activation& state, Snapshot& snapshot) {
     snapshot.states.push_back(describe(chart, state));
-    std::vector<const Activation*> children;
-    for (const Activation* at = state.child; at != nullptr; at = at->next) children.push_back(at);
+    std::vector<Activation**> children = child_slots(state);
     if (!state.has_regions()) std::ranges::reverse(children);
-    for (const Activation* child : children) add_state(chart, *child, snapshot);
+    for (Activation** child : children) add_state(chart, **child, snapshot);
   }
 
   Snapshot::State describe(Chart& chart, const Activation& state) {
@@ -67,24 +79,35 @@ class Photographer {
       saved.rank = rank_of(*node);
       if (node->timers_passed() > 0) saved.passed = timers[node->timers_passed() - 1].delay;
     }
-    // A command whose outcome has not been routed yet, as in a suspended state, starts again.
+    // A suspended state may have an outcome that is not routed yet. Its command has to give it
+    // again.
+    const Outcome* pending = chart.pending_outcome(state);
+    const bool faulted = pending != nullptr && !pending->ok();
+    if (faulted) {
+      findings.warn({}, "the snapshot leaves out a fault that waits for " + in_quotes(row.name) +
+                            " to resume, so its commands will start again: " + pending->reason());
+    }
     if (model.command) {
-      saved.command = describe(*model.command, node->command(Role::main), chart.has_news(state));
+      saved.command = describe(*model.command, node->command(Role::main), pending != nullptr);
     }
     for (std::uint32_t i = 0; i < model.with.size(); ++i) {
-      saved.with.push_back(describe(model.with[i], node->command(Role::with, i), false));
+      saved.with.push_back(describe(model.with[i], node->command(Role::with, i), faulted));
     }
     if (state.departing) saved.via = describe_departure(chart, state);
     return saved;
   }
 
   Snapshot::Via describe_departure(Chart& chart, const Activation& state) {
-    const auto is_its = [&](const Departure& d) { return d.plan.source == &state; };
-    const Plan plan = std::ranges::find_if(chart.extras().departures, is_its)->plan;
-    const Transition& transition = *plan.rule->transition;
-    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the rule is graceful
-    Snapshot::Via via{describe(*transition.via, state.node->command(Role::via), true),
-                      trigger_words(transition),
+    const Departure& departure = departure_of(chart, state);
+    const Plan plan = departure.plan;
+    if (departure.event ? has_payload(*departure.event)
+                        : departure.outcome && !Access::impl(*departure.outcome).content.empty()) {
+      findings.warn({},
+                    "the snapshot leaves out the payload of what set off the graceful exit of " +
+                        in_quotes(state.row->name));
+    }
+    Snapshot::Via via{describe(*plan.rule->transition->via, state.node->command(Role::via), true),
+                      trigger_words(plan),
                       {}};
     for (const StateId id : plan.targets) via.targets.emplace_back(chart.table()[id].name);
     return via;
@@ -93,6 +116,7 @@ class Photographer {
   Snapshot::Command describe(const CommandSpec& spec, Job* job, bool starts_again) {
     Snapshot::Command saved{spec.name, job == nullptr && !starts_again, {}, {}};
     if (job == nullptr) return saved;
+    saved.rank = rank_of(*job);
     attempt([&] { saved.saved = job->command()->on_save(); },
             [&](const Outcome& fault) {
               findings.error({},
@@ -114,12 +138,11 @@ class Photographer {
   void add_events(Chart& chart, Snapshot& snapshot) {
     using Kind = Snapshot::HeldEvent::Kind;
     const auto add = [&](const Event& event, Kind kind) {
-      const auto& parts = Access::impl(event);
-      if (parts.payload.empty() || (parts.kind != nullptr && parts.kind->empty)) {
+      if (!has_payload(event)) {
         snapshot.events.push_back({kind, std::string{event.name()}, {}, {}, 0});
       } else {
-        findings.warn({}, "the held event '" + std::string{event.name()} +
-                              "' has a payload, so the snapshot leaves it out");
+        findings.warn({}, "the held event " + in_quotes(event.name()) +
+                              " has a payload, so the snapshot leaves it out");
       }
     };
     if (const ChartExtras* extras = chart.extras_if_any()) {
@@ -143,6 +166,7 @@ class Photographer {
 
 Result<Snapshot> take_snapshot(Chart& chart) {
   const Scheduler::Step step{chart.scheduler};
+  chart.scheduler.set_quiet(true);
   Photographer photographer{chart};
   Snapshot snapshot = photographer.take(chart);
   snapshot.time = chart.scheduler.now();
