@@ -94,3 +94,19 @@ function(sceneflow_fuzzer name)
   target_include_directories(fuzz_${name} PRIVATE "${PROJECT_SOURCE_DIR}/framework/src")
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
+
+# sceneflow_sample_prints(REGEX): after sceneflow_sample, a test that runs the sample's program.
+function(sceneflow_sample_prints regex)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  if(NOT SCENEFLOW_BUILD_TESTS OR NOT TARGET sample_${folder})
+    return()
+  endif()
+  if(NOT TARGET test_${folder})
+    add_custom_target(test_${folder})
+  endif()
+  add_dependencies(test_${folder} sample_${folder})
+  add_test(NAME ${folder}.output COMMAND sample_${folder})
+  # With a pattern to pass, CTest ignores the exit status that a sanitizer sets.
+  set_tests_properties(${folder}.output PROPERTIES TIMEOUT 60
+    PASS_REGULAR_EXPRESSION "${regex}" FAIL_REGULAR_EXPRESSION "Sanitizer;runtime error")
+endfunction()

@@ -1,0 +1,2 @@
+sceneflow_sample()
+sceneflow_sample_prints("^score: 3\n$")
