@@ -1,0 +1,2 @@
+sceneflow_sample()
+sceneflow_sample_prints("6000ms +press.attack +drawn +standing +kick")
