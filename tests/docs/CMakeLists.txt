@@ -1,0 +1,13 @@
+file(GLOB examples CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+sceneflow_tests(SOURCES ${examples} NEEDS testing)
+
+# The tutorial's project is built as its reader builds it.
+if(TARGET test_docs)
+  add_subdirectory(tutorial)
+  _sceneflow_use_test_header(coins_test)
+  add_dependencies(test_docs coins coins_test)
+  add_test(NAME docs.tutorial COMMAND coins_test --gtest_brief=1)
+  add_test(NAME docs.tutorial.output COMMAND coins)
+  set_tests_properties(docs.tutorial.output PROPERTIES
+    PASS_REGULAR_EXPRESSION "won, with 3 coins\n$" FAIL_REGULAR_EXPRESSION "Sanitizer;runtime error")
+endif()
