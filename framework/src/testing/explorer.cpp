@@ -13,6 +13,9 @@ namespace {
 /// A longer route is given as it was found.
 constexpr std::size_t longest_route_to_shrink = 64;
 
+/// No walk sets out from further than this many times `steps`, since each must first get there.
+constexpr std::size_t deepest_camp = 25;
+
 class Expedition {
  public:
   Expedition(const ExplorerSettings& settings, const std::function<void(const Progress&)>& tell)
@@ -54,13 +57,18 @@ class Expedition {
     return search_.effort - search_.effort_at_news;
   }
 
+  [[nodiscard]] bool can_camp(const Walk& walk) const {
+    return walk.here() != nullptr &&
+           walk.trial().schedule().steps.size() / deepest_camp < settings_.steps;
+  }
+
   /// Regions multiply the situations. So once the sweep has long covered nothing new, it goes on
   /// only from where it did.
   void sweep() {
     std::multimap<std::size_t, Camp> queue;  // by depth, and then first in, first out
     const auto enqueue = [&](const Walk& walk, bool is_news) {
       const Schedule& schedule = walk.trial().schedule();
-      if (walk.here() == nullptr || walk.here()->depth <= schedule.steps.size()) return;
+      if (!can_camp(walk) || walk.here()->depth <= schedule.steps.size()) return;
       walk.here()->depth = schedule.steps.size();
       queue.emplace(schedule.steps.size(), Camp{schedule, walk.here(), is_news});
     };
@@ -93,7 +101,7 @@ class Expedition {
                         .repeating = draw(random, 4) == 0 ? 12U : 2U};
     Walk walk{search_, start};
     for (std::size_t step = 0; step < settings_.steps && walk.here() != nullptr; ++step) {
-      if (walk.take_any(manner) && walk.here() != nullptr) {
+      if (walk.take_any(manner) && can_camp(walk)) {
         camps_.push_back({walk.trial().schedule(), walk.here(), true});
       }
     }

@@ -9,10 +9,6 @@ bool is_named_call(const Guard& guard) {
   return guard.kind == Guard::Kind::call && !guard.callback.name.empty();
 }
 
-Step set_step(const Callback& callback, bool value) {
-  return {.kind = Step::Kind::set, .name = callback.name, .value = value ? 1.0 : 0.0};
-}
-
 /// Whether what sets one off may set the other off too.
 bool share_a_trigger(const Transition& left, const Transition& right) {
   const auto is_outcome = [](Trigger trigger) {
@@ -35,29 +31,18 @@ void disable(const Transition& rival, Script& steps) {
   for (const Guard& guard : rival.guards) {
     const bool is_set = std::ranges::count(steps, guard.callback.name, &Step::name) > 0;
     if (!is_named_call(guard) || is_set) continue;
-    steps.push_back(set_step(guard.callback, guard.negated));
+    steps.push_back(set_step(guard.callback.name, guard.negated));
     return;
   }
 }
 
 }  // namespace
 
-Script every_value_of(const Transition& transition) {
-  Script steps;
-  const auto add = [&](const Callback& callback) {
-    if (callback.name.empty()) return;
-    steps.insert(steps.end(), {set_step(callback, false), set_step(callback, true)});
-  };
-  for (const Guard& guard : transition.guards) add(guard.callback);
-  for (const Target& target : transition.targets) add(target.score);
-  return steps;
-}
-
 std::vector<Script> ways_to_enable(const Transition& transition, const Model& model,
                                    std::span<const StateId> active) {
   Script steps;
   for (const Guard& guard : transition.guards) {
-    if (is_named_call(guard)) steps.push_back(set_step(guard.callback, !guard.negated));
+    if (is_named_call(guard)) steps.push_back(set_step(guard.callback.name, !guard.negated));
   }
   for (const StateId id : active) {
     if (id < transition.source) continue;  // an ancestor is asked later
@@ -73,7 +58,7 @@ std::vector<Script> ways_to_enable(const Transition& transition, const Model& mo
     ways.push_back(steps);
     for (const Target& target : transition.targets) {
       if (target.score.name.empty()) continue;
-      ways.back().push_back(set_step(target.score, target.score.name == winner.score.name));
+      ways.back().push_back(set_step(target.score.name, target.score.name == winner.score.name));
     }
   }
   return ways;

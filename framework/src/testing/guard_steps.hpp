@@ -8,8 +8,9 @@
 
 namespace sceneflow::detail::exploring {
 
-/// Each named guard and score of the transition, set to 0 and to 1.
-Script every_value_of(const Transition& transition);
+inline Step set_step(std::string_view name, bool value) {
+  return {.kind = Step::Kind::set, .name = std::string{name}, .value = value ? 1.0 : 0.0};
+}
 
 /// The `set` steps that let this transition win while those states are active: one script, or one
 /// for each target that it may choose by score.

@@ -2,27 +2,9 @@
 
 #include <algorithm>
 
+#include "script/known_names.hpp"
+
 namespace sceneflow::detail {
-namespace {
-
-bool has_state_within(const Definition& flow, std::string_view name) {
-  const auto has_it = [&](const Definition* inner) { return has_state_within(*inner, name); };
-  return flow.index.find(name) != no_state ||
-         std::ranges::any_of(flow.model.states, [&](const State& state) {
-           return std::ranges::any_of(inner_flows_of(state), has_it);
-         });
-}
-
-}  // namespace
-
-std::vector<const Definition*> inner_flows_of(const State& state) {
-  std::vector<const Definition*> flows;
-  if (state.command && state.command->flow) flows.push_back(state.command->flow.get());
-  for (const CommandSpec& command : state.with) {
-    if (command.flow) flows.push_back(command.flow.get());
-  }
-  return flows;
-}
 
 Rig::Rig(Loop& stepped_loop, const MachineRef& rigged, const AnyFlow& flow)
     : AttachedProbe(rigged), player_(stepped_loop, rigged), coverage_(flow) {
@@ -31,7 +13,11 @@ Rig::Rig(Loop& stepped_loop, const MachineRef& rigged, const AnyFlow& flow)
 
 void Rig::stub(std::string_view state, CommandSpec command) {
   const Definition& flow = *chart().definition();
-  if (!has_state_within(flow, state)) refuse("stub: " + flow.index.unknown(state));
+  if (flow.index.find(state) == no_state) {
+    KnownNames names;  // of inner flows too
+    names.add(flow);
+    if (std::ranges::count(names.states, state) == 0) refuse("stub: " + flow.index.unknown(state));
+  }
   chart().machine().stub(std::string{state}, std::move(command));
 }
 

@@ -58,7 +58,4 @@ class Rig final : public AttachedProbe {
   testing::Coverage coverage_;
 };
 
-/// The flows that a state's commands run.
-std::vector<const Definition*> inner_flows_of(const State& state);
-
 }  // namespace sceneflow::detail

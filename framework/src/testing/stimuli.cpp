@@ -1,8 +1,11 @@
 #include "testing/stimuli.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 
 #include "loop/alarm.hpp"
+#include "script/known_names.hpp"
 #include "testing/guard_steps.hpp"
 
 namespace sceneflow::detail::exploring {
@@ -101,10 +104,7 @@ class Repertoire::List {
     return {{.kind = Step::Kind::succeed, .name = command.name}};
   }
 
-  /// Once a top-level final state is entered no route could take a fault, so there is none to test.
   [[nodiscard]] Script fail(const RunningCommand& command) const {
-    const auto is_the_end = [&](StateId id) { return ends_the_flow(model_.states[id]); };
-    if (std::ranges::any_of(outlook_.active, is_the_end)) return {};
     if (!command.has_fault_route && !settings_.fail_anything) return {};
     return {{.kind = Step::Kind::fail, .name = command.name}};
   }
@@ -158,20 +158,30 @@ Repertoire::Repertoire(const ExplorerSettings& settings)
       flow_(*definition_of(settings.flow)),
       samples_(samples_of(settings.events)) {
   for (const Sample& sample : samples_) sends_.push_back(sample.step);
-  std::vector<const Model*> seen;
-  learn_names(flow_.model, seen);
+  KnownNames names;
+  names.add(flow_);
+  for (const std::string_view name : names.events) {
+    const auto kind = std::ranges::find(names.event_kinds, name, &EventKind::name);
+    const EventPattern pattern{name, kind != names.event_kinds.end() ? *kind : nullptr};
+    std::ranges::move(sends_for(pattern), std::back_inserter(sends_));
+  }
+  for (const auto* list : {&names.guards, &names.scores}) {
+    for (const std::string_view name : *list) {
+      values_.insert(values_.end(), {set_step(name, false), set_step(name, true)});
+    }
+  }
 }
 
-void Repertoire::learn_names(const Model& model, std::vector<const Model*>& seen) {
-  if (std::ranges::find(seen, &model) != seen.end()) return;
-  seen.push_back(&model);
-  for (const State& state : model.states) {
-    for (const Transition& transition : state.transitions) {
-      for (const EventSpec& event : transition.events) add_new(sends_, sends_for(event.pattern()));
-      add_new(values_, every_value_of(transition));
-    }
-    for (const Definition* inner : inner_flows_of(state)) learn_names(inner->model, seen);
+std::vector<std::string_view> Repertoire::lacking_samples(const Outlook& outlook) const {
+  std::set<std::string_view> names;
+  const auto check = [&](const EventPattern& pattern) {
+    if (pattern.kind != nullptr && sends_for(pattern).empty()) names.insert(pattern.name);
+  };
+  std::ranges::for_each(outlook.awaited, check);
+  for (const StateId id : outlook.active) {
+    for (const Rule& rule : flow_.table[id].rules(Topic::event)) check(rule.event);
   }
+  return {names.begin(), names.end()};
 }
 
 Script Repertoire::sends_for(const EventPattern& pattern) const {

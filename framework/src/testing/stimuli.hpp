@@ -50,6 +50,9 @@ class Repertoire {
 
   [[nodiscard]] std::vector<Stimulus> stimuli_for(const Rig& rig, const Outlook& outlook) const;
 
+  /// The event types that the machine would take now, but that need a payload which nobody gave.
+  [[nodiscard]] std::vector<std::string_view> lacking_samples(const Outlook& outlook) const;
+
   /// Nothing if there is no tail, or no such step now.
   [[nodiscard]] std::optional<Step> make_tail(Stimulus::Tail tail, const Outlook& outlook,
                                               Random& random) const;
@@ -57,7 +60,6 @@ class Repertoire {
  private:
   class List;
 
-  void learn_names(const Model& model, std::vector<const Model*>& seen);
   [[nodiscard]] Script sends_for(const EventPattern& pattern) const;
 
   const ExplorerSettings& settings_;

@@ -22,12 +22,20 @@ constexpr Thoroughness inquiry{8, 8};
 
 constexpr std::size_t most_suspects_of_a_situation = 12;
 
-/// The situations that it passes through are added to `met`.
+/// It keeps to the shortest known way for as long as that brings the end nearer, and those steps do
+/// not count. The situations that it passes through are added to `met`.
 bool walk_home(Walk& walk, const Manner& manner, std::size_t steps, std::vector<Situation*>& met) {
-  for (std::size_t step = 0; step < steps && walk.here() != nullptr; ++step) {
-    met.push_back(walk.here());
-    if (walk.here()->is_inert && step > 2) break;
-    walk.take_any(manner);
+  std::size_t nearest = unknown;
+  for (std::size_t step = 0; step < steps && walk.here() != nullptr;) {
+    const Situation& here = *met.emplace_back(walk.here());
+    if (here.is_inert && step > 2) break;
+    if (here.distance < nearest) {
+      nearest = here.distance;
+      walk.take_any({.homing = 16});
+    } else {
+      walk.take_any(manner);
+      ++step;
+    }
   }
   return walk.here() == nullptr;
 }
@@ -72,7 +80,10 @@ class Inquest {
   [[nodiscard]] Failure describe(const Schedule& schedule) const {
     const Trial trial{search_.settings, schedule};
     std::string message = "Stuck in " + comma_list(trial.rig().machine().active()) + ": ";
-    if (search_.has_ended || search_.settings.succeed_commands) {
+    const auto lacking = search_.repertoire.lacking_samples(outlook_of(trial.rig()));
+    if (!lacking.empty()) {
+      message += "the explorer needs events() to send " + comma_list(lacking);
+    } else if (search_.has_ended || search_.settings.succeed_commands) {
       message += "nothing was found that leads from here to the end";
     } else {
       message +=

@@ -5,9 +5,13 @@
 #include <sstream>
 
 #include "loop/loop_core.hpp"
+#include "testing/outlook.hpp"
 
 namespace sceneflow::detail::exploring {
 namespace {
+
+/// Begins the reason of an injected fault. The name that follows tells such faults apart.
+constexpr std::string_view injected = "injected into ";
 
 /// A reason's words, sorted and without digits. So a fault is the same bug whatever numbers it
 /// quotes, and a cycle wherever it was cut.
@@ -19,12 +23,6 @@ std::string gist_of(std::string reason) {
   std::string gist;
   for (const std::string& word : words) gist += word + ' ';
   return gist;
-}
-
-/// Tells apart the injected faults that reach the top.
-Step with_reason(Step fail) {
-  fail.text = "injected into " + fail.name.substr(0, fail.name.rfind('#'));
-  return fail;
 }
 
 }  // namespace
@@ -48,7 +46,7 @@ Trial::Trial(const ExplorerSettings& settings, const Schedule& schedule)
 
 void Trial::take(const Step& step) {
   if (over() || is_already_set(step)) return;
-  if (!(step.kind == Step::Kind::fail ? rig_.apply(with_reason(step)) : rig_.apply(step))) return;
+  if (!(step.kind == Step::Kind::fail ? inject(step) : static_cast<bool>(rig_.apply(step)))) return;
   if (step.kind == Step::Kind::set) fixed_[step.name] = step.value;
   schedule_.steps.push_back(step);
   failure_ = check();
@@ -58,6 +56,21 @@ std::size_t Trial::effort() const {
   constexpr std::size_t to_a_step = 16;
   const auto rings = static_cast<std::size_t>(core_of(loop_).stimulus());
   return schedule_.steps.size() + (rings + rig_.taken().size()) / to_a_step;
+}
+
+/// A shrunk schedule, or one with another seed, may meet the command where it has no route.
+bool Trial::inject(Step fail) {
+  const auto may_fail = [&](const RunningCommand& command) {
+    return command.name == fail.name && (command.has_fault_route || settings_.fail_anything);
+  };
+  if (std::ranges::none_of(running_commands(rig_), may_fail)) return false;
+  fail.text = std::string{injected} + fail.name.substr(0, fail.name.rfind('#'));
+  return static_cast<bool>(rig_.apply(fail));
+}
+
+bool Trial::is_in_final_state() const {
+  const Activation* top = rig_.chart().root.child;
+  return top != nullptr && ends_the_flow(*top->row->state);
 }
 
 bool Trial::is_already_set(const Step& step) const {
@@ -81,6 +94,8 @@ std::optional<Failure> Trial::check() const {
     return reason.find(text) != std::string::npos;
   };
   if (std::ranges::any_of(settings_.allowed_faults, is_allowed)) return std::nullopt;
+  // No route could have taken it, so there is nothing to mend.
+  if (reason.starts_with(injected) && is_in_final_state()) return std::nullopt;
   if (outcome->code() == Errc::limit) {
     return Failure{testing::Finding::Kind::livelock, "Livelock: " + reason, gist_of(reason)};
   }

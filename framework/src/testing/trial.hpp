@@ -49,6 +49,8 @@ class Trial {
         : MachineBase(loop, &flow, controller, options) {}
   };
 
+  bool inject(Step fail);
+  [[nodiscard]] bool is_in_final_state() const;
   [[nodiscard]] bool is_already_set(const Step& step) const;
   [[nodiscard]] std::optional<Failure> check() const;
 
