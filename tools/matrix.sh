@@ -45,6 +45,8 @@ check_mingw() {
   # Boost alone: the rest of /usr/include would shadow MinGW's headers.
   mkdir -p "$work/mingw/include"
   ln -sfn /usr/include/boost "$work/mingw/include/boost"
+  x86_64-w64-mingw32-g++-posix -std=c++20 -fsyntax-only -Iframework/include \
+    -isystem "$work/mingw/include" tests/consumer/headers/after_windows.cpp
   export WINEPREFIX=$work/mingw/wine WINEDEBUG=-all
   check mingw -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CROSSCOMPILING_EMULATOR=wine \
     -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix -DCMAKE_EXE_LINKER_FLAGS=-static \

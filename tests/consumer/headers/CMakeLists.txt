@@ -1,0 +1,20 @@
+# Each public header compiles alone, and all of them after the headers that are known for macros.
+get_target_property(folders sceneflow::sceneflow INTERFACE_INCLUDE_DIRECTORIES)
+list(GET folders 0 folder)
+file(GLOB_RECURSE headers RELATIVE "${folder}" "${folder}/sceneflow/*.hpp")
+list(FILTER headers EXCLUDE REGEX "/detail/")
+if(NOT "sceneflow/sceneflow.hpp" IN_LIST headers)
+  message(FATAL_ERROR "The headers are not in ${folder}")
+endif()
+
+add_library(headers OBJECT after_macros.cpp)
+foreach(header IN LISTS headers)
+  file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")
+  target_sources(headers PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp")
+  string(APPEND every_header "#include <${header}>\n")
+endforeach()
+file(CONFIGURE OUTPUT every_header.hpp CONTENT "${every_header}")
+
+find_package(Qt6 REQUIRED COMPONENTS Core)
+target_include_directories(headers PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(headers PRIVATE sceneflow::testing sceneflow::inspector Qt6::Core)

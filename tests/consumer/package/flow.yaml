@@ -1,0 +1,3 @@
+states:
+  play: {run: Play, then: over}
+  over: {final: true}
