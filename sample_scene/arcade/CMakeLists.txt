@@ -1,0 +1,1 @@
+sceneflow_sample(NEEDS inspector SDL2 stb)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <sceneflow/flow.hpp>
+
+#include "game.hpp"
+
+namespace arcade {
+
+sceneflow::Flow<Game> make_flow();
+
+}  // namespace arcade

@@ -1,0 +1,55 @@
+// Star Purse, a small arcade game. Begin with flow.cpp, and then host/window.cpp.
+//
+//   stages/  the commands that the flow runs
+//   rules/   the world, the asset files and the best score
+//   view/    the drawing, which only reads
+//   host/    what an engine would bring: main loops, a window, input
+
+#include <exception>
+#include <iostream>
+#include <random>
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+
+#include <sceneflow/diagram.hpp>
+
+#include "flow.hpp"
+#include "host/display.hpp"
+#include "host/host.hpp"
+#include "host/options.hpp"
+#include "rules/best_score.hpp"
+
+namespace {
+
+sceneflow::Outcome play(const arcade::Options& options) {
+  arcade::Game game;
+  boost::asio::thread_pool pool{2};
+  game.workers.execute = [&pool](std::function<void()> job) { post(pool, std::move(job)); };
+  game.asset_folder = options.assets;
+
+  if (!options.autoplay && arcade::Display::available()) {
+    game.best_file = arcade::data_folder() / "arcade-best.txt";
+    return play_in_window(game, options.seed.value_or(std::random_device{}()));
+  }
+  if (!options.autoplay) std::cout << "There is no display, so a pilot plays.\n\n";
+  game.best_file = arcade::data_folder() / "arcade-pilot-best.txt";  // not the player's to beat
+  return autoplay(game, options.seed.value_or(0), options.screenshot);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const arcade::Options options = arcade::parse_options({argv + 1, argv + argc});
+  if (options.help) {
+    std::cout << arcade::usage;
+  } else if (options.dot) {
+    std::cout << sceneflow::to_dot(arcade::make_flow());
+  } else if (const sceneflow::Outcome outcome = play(options); !outcome.ok()) {
+    std::cerr << "arcade: " << outcome.reason() << '\n';
+    return 1;
+  }
+} catch (const std::exception& error) {
+  std::cerr << "arcade: " << error.what() << '\n';
+  return 2;
+}
