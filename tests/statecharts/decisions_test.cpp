@@ -69,6 +69,29 @@ TEST(When, ItRestsWhileTheMachineIsPaused) {
   EXPECT_EQ(stage.advance(1ms), "exit a, enter b");
 }
 
+TEST(When, PausingOrSlowingTheMachineDoesNotPollIt) {
+  const Three scene;
+  scene.a.when(flag("go")).to("b");
+  Stage stage{scene};
+  stage.play().game.flags = {"go"};
+  stage.machine->set_time_scale(0.5);
+  const PauseToken pause = stage.machine->pause();
+  EXPECT_EQ(stage.noted(), "");
+}
+
+TEST(After, AnOverdueOneDoesNotSetAScaledClockBack) {
+  const Three before;
+  before.a.after(1h).to("b");
+  const Three after;
+  after.a.after(1s).to("b");
+  Stage stage{before};
+  stage.play().machine->set_time_scale(2);
+  stage.advance(1s);
+  stage.reload(after);
+  EXPECT_EQ(stage.advance(0s), "exit a, enter b");
+  EXPECT_EQ(stage.machine->now(), 2s);
+}
+
 TEST(After, ZeroMeansTheNextFrame) {
   const Three scene;
   scene.a.after(0s).to("b");

@@ -105,6 +105,20 @@ TEST(RandomFlows, TheConfigurationIsLegalEntriesPairWithExitsAndOnlyActiveStates
   });
 }
 
+TEST(RandomFlows, ThatHoldsTooIfActionsAndCommandsDestroyTheMachine) {
+  expect_that_always([] {
+    const Plan plan = random_plan(any_seed());
+    Random random{any_seed()};
+    RandomRun run{flow_of(plan)};
+    run.world.after_note = [&] {
+      if (one_in(random, 40)) run.machine = {run.loop, run.flow, run.world, RandomRun::options(0)};
+    };
+    Referee referee;
+    play_fairly(run, referee, plan, any_steps());
+    stop_fairly(run, referee, plan);
+  });
+}
+
 TEST(RandomFlows, TheSameSeedGivesTheSameTrace) {
   expect_that_always([] {
     const std::uint64_t seed = any_seed();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -183,6 +183,7 @@ class Author {
     void operator()(World& world) const {
       world.note(what, state);
       world.facts ^= flips;
+      if (flips == 1 && (world.facts & 1U) != 0) throw std::runtime_error{state};
     }
   };
   static Noting noting(const char* what, const std::string& state) { return {what, state, 0}; }
@@ -200,13 +201,18 @@ inline sceneflow::Flow<World> flow_of(const Plan& plan) { return Author{plan}.fi
 /// A machine that runs a random flow, and the outside world that prods it.
 struct RandomRun {
   explicit RandomRun(const sceneflow::Flow<World>& first, std::uint64_t seed = 0)
-      : flow(first), machine(loop, first, world, {.seed = seed, .limits = {.transitions = 100}}) {}
+      : flow(first), machine(loop, first, world, options(seed)) {}
+
+  /// Many random flows spin, so the limit is low.
+  static sceneflow::MachineOptions options(std::uint64_t seed) {
+    return {.seed = seed, .limits = {.transitions = 40}};
+  }
 
   /// Any number stands for a step: mostly an event or a wait. A machine that has ended restarts.
   void step(std::uint64_t number) {
     Random random{number};
     if (machine.status() != sceneflow::RunStatus::running) machine.start();
-    const int kind = random.between(0, 19);
+    const int kind = random.between(0, 20);
     if (kind < 10) {
       machine.send(pick(random, event_names));
     } else if (kind < 16) {
@@ -216,8 +222,11 @@ struct RandomRun {
     } else if (kind == 18) {
       const std::vector<std::string_view> states = flow.states();
       machine.apply_state(pick(random, states));
+    } else if (kind == 19) {
+      machine.freeze(50ms);
+      machine.send(pick(random, event_names));
+      loop.advance(100ms);
     } else {
-      loop.advance(0s);
       machine.set_time_scale(one_in(random, 2) ? 1 : 2);
     }
   }

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <ostream>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -21,20 +21,17 @@ inline constexpr std::array event_names{"a", "b", "b.x", "c", "d"};
 struct Note {
   std::string what;
   std::string state;
-
-  bool operator==(const Note&) const = default;
-  friend std::ostream& operator<<(std::ostream& out, const Note& note) {
-    return out << note.what << ' ' << note.state;
-  }
 };
 
 struct World {
   void note(std::string what, const std::string& state) {
     notes.push_back({std::move(what), state});
+    if (after_note) after_note();
   }
 
   std::uint64_t facts = 0;  // guards and scores read its bits
   std::vector<Note> notes;
+  std::function<void()> after_note;
 };
 
 /// A command that behaves after a restore as it would have without one.

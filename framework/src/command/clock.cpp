@@ -18,7 +18,7 @@ Duration rounded(double nanoseconds) {
 void Scheduler::add_pause() {
   const Step step{*this};
   ++extras().pauses;
-  stir();
+  set_quiet(true);
 }
 
 void Scheduler::remove_pause() {
@@ -40,6 +40,7 @@ void Scheduler::freeze(Duration length) {
   thaw.until = until;
   thaw.order = loop.next_order();
   loop.ring_at(thaw, until);
+  set_quiet(true);
 }
 
 void Scheduler::Freeze::ring() {

@@ -1,5 +1,7 @@
 #include "command/node.hpp"
 
+#include <algorithm>
+
 #include "command/job.hpp"
 
 namespace sceneflow::detail {
@@ -114,7 +116,7 @@ void Node::wait_for(Duration delay, bool scaled) {
 
 /// Keeps its `order`, so that all the deadlines of one state rank as its entry does.
 void Node::wait_until_age(Duration age) {
-  due_ = later(since_, age);
+  due_ = std::max(later(since_, age), clock(true));  // an overdue one must not set the clock back
   wait_ = age > Duration::zero() ? Wait::timer : Wait::frame;
   if (!held()) enlist();
 }

@@ -129,9 +129,10 @@ class SCENEFLOW_API Scheduler : public Member {
   void stir() noexcept { stirred_ = true; }
   /// The same for every step from now on.
   void keep_stirring() noexcept { stirred_ = restless_ = true; }
-  /// A quiet step, such as a snapshot, polls no conditions unless it leads to other work.
+  /// A quiet step, such as a snapshot or a pause, polls no conditions unless it leads to other work.
+  /// Only the outermost step can be one.
   void set_quiet(bool quiet) noexcept {
-    quiet_ = quiet;
+    quiet_ = quiet && depth_ == 1;
     stir();
   }
   [[nodiscard]] bool quiet() const noexcept { return quiet_; }

@@ -147,6 +147,7 @@ void MachineRef::set_time_scale(double scale) const {
   if (scheduler.dead()) return;
   const Scheduler::Step step{scheduler};
   scheduler.set_clock(scheduler.now(), scale);
+  scheduler.set_quiet(true);
 }
 
 double MachineRef::time_scale() const { return chart_of(*this).scheduler.time_scale(); }
