@@ -1,5 +1,6 @@
 // The guard meets an intruder who knows one spell. A row is printed at each blow or new state.
 
+#include <cmath>
 #include <iomanip>
 #include <iostream>
 #include <string>
@@ -14,7 +15,7 @@ using namespace std::chrono_literals;
 
 std::string picture(const patrol::Wall& wall) {
   std::string strip(27, '_');
-  const auto column = [](double place) { return static_cast<std::size_t>(place * 2 + 0.5); };
+  const auto column = [](double place) { return static_cast<std::size_t>(std::lround(place * 2)); };
   strip[column(wall.intruder.place) + 1] = wall.intruder.health > 0 ? 'I' : 'x';
   strip[column(wall.guard.place)] = 'G';
   return strip;
