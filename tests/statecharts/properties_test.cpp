@@ -61,17 +61,6 @@ void play_alike(RandomRun& one, RandomRun& other, const Steps& steps) {
   }
 }
 
-/// A command whose outcome waits for its state to resume runs once more after a restore.
-bool repeats_a_command(const sceneflow::Snapshot& snapshot) {
-  const auto repeats = [](const sceneflow::Snapshot::Command& command) {
-    return command.inner.empty() ? !command.finished && command.saved.empty()
-                                 : repeats_a_command(command.inner.front());
-  };
-  return std::ranges::any_of(snapshot.states, [&](const sceneflow::Snapshot::State& state) {
-    return (state.command && repeats(*state.command)) || (state.via && repeats(state.via->command));
-  });
-}
-
 TEST(RandomFlows, TheyReachEveryKindOfNoteAndAllThatASnapshotHolds) {
   std::set<std::string> seen;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {

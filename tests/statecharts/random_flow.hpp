@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -248,5 +249,16 @@ struct RandomRun {
   sceneflow::Loop loop;
   sceneflow::StateMachine<World> machine;
 };
+
+/// A command whose outcome waits for its state to resume runs once more after a restore.
+inline bool repeats_a_command(const sceneflow::Snapshot& snapshot) {
+  const auto repeats = [](const sceneflow::Snapshot::Command& command) {
+    return command.inner.empty() ? !command.finished && command.saved.empty()
+                                 : repeats_a_command(command.inner.front());
+  };
+  return std::ranges::any_of(snapshot.states, [&](const sceneflow::Snapshot::State& state) {
+    return (state.command && repeats(*state.command)) || (state.via && repeats(state.via->command));
+  });
+}
 
 }  // namespace random_flows

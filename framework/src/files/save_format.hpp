@@ -32,6 +32,7 @@ void for_each_save_key(const Visit& visit) {
     visit("time_ns", &T::time);
     visit("time_scale", &T::time_scale);
     visit("random", &T::random);
+    visit("poll_rank", &T::poll_rank);
     visit("previous", &T::previous);
     visit("states", &T::states);
     visit("histories", &T::histories);
@@ -53,6 +54,7 @@ void for_each_save_key(const Visit& visit) {
     visit("finished", &T::finished);
     visit("saved", &T::saved);
     visit("inner", &T::inner);
+    visit("rank", &T::rank);
   } else if constexpr (std::same_as<T, Snapshot::Via>) {
     visit("command", &T::command);
     visit("trigger", &T::trigger);

@@ -1,0 +1,117 @@
+#include <csignal>
+
+#ifndef _WIN32
+#include <sys/resource.h>
+#endif
+
+#include <sceneflow/saves.hpp>
+
+#include "files/support.hpp"
+
+namespace save_file_test {
+namespace {
+
+using namespace files_support;
+using sceneflow::load_snapshot;
+using sceneflow::save_snapshot;
+using sceneflow::Snapshot;
+namespace fs = std::filesystem;
+
+Snapshot coming_from(std::string previous) {
+  Snapshot snapshot;
+  snapshot.previous = std::move(previous);
+  return snapshot;
+}
+
+class SaveFile : public testing::Test {
+ protected:
+  SaveFile() { save_snapshot(coming_from("old"), path_).value(); }
+
+  [[nodiscard]] std::string saved() const { return load_snapshot(path_).value().previous; }
+  [[nodiscard]] std::ptrdiff_t files() const {
+    return std::distance(fs::directory_iterator{path_.parent_path()}, {});
+  }
+
+  Folder folder_;
+  fs::path path_ = folder_ / "château.json";
+};
+
+TEST_F(SaveFile, ANewSaveReplacesTheOldOneAndLeavesNothingElse) {
+  ASSERT_TRUE(save_snapshot(coming_from("new"), path_));
+  EXPECT_EQ(saved(), "new");
+  EXPECT_EQ(files(), 1);
+}
+
+TEST_F(SaveFile, APathThatCannotBeUsedIsNamed) {
+  EXPECT_THAT(save_snapshot({}, folder_ / "no/a.json").message(),
+              testing::StartsWith(folder_.name_of("no/a.json") + ": error: cannot write the file"));
+  EXPECT_THAT(save_snapshot({}, path_.parent_path()).message(), HasSubstr("cannot write the file"));
+  EXPECT_THAT(load_snapshot(folder_ / "b.json").message(),
+              testing::StartsWith(folder_.name_of("b.json") + ": error: cannot read the file"));
+}
+
+TEST_F(SaveFile, ASnapshotThatCouldNotBeReadBackReplacesNothing) {
+  Snapshot backwards;
+  backwards.time_scale = -1;
+  EXPECT_THAT(save_snapshot(backwards, path_).message(), HasSubstr("'time_scale' must be"));
+  EXPECT_EQ(saved(), "old");
+}
+
+#ifndef _WIN32
+/// While it lives, a write stops after 1,000 bytes of a file, and `on_full` gets the signal.
+class FullDisk {
+ public:
+  explicit FullDisk(void (*on_full)(int)) : old_handler_(std::signal(SIGXFSZ, on_full)) {
+    getrlimit(RLIMIT_FSIZE, &old_limit_);
+    const rlimit small{1000, old_limit_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &small);
+  }
+  FullDisk(const FullDisk&) = delete;
+  FullDisk& operator=(const FullDisk&) = delete;
+  ~FullDisk() {
+    setrlimit(RLIMIT_FSIZE, &old_limit_);
+    std::signal(SIGXFSZ, old_handler_);
+  }
+
+ private:
+  void (*old_handler_)(int);
+  rlimit old_limit_{};
+};
+
+sceneflow::Result<void> save_to_full_disk(const fs::path& path, std::size_t size,
+                                          void (*on_full)(int)) {
+  const FullDisk disk{on_full};
+  return save_snapshot(coming_from(std::string(size, 'x')), path);
+}
+
+TEST_F(SaveFile, AWriteThatFailsPartwayLeavesTheOldSaveWhole) {
+  for (const std::size_t size : {2'000U, 200'000U}) {  // it fails in the flush, and in the write
+    EXPECT_THAT(save_to_full_disk(path_, size, SIG_IGN).message(),
+                HasSubstr("cannot write the file: File too large"));
+    EXPECT_EQ(saved(), "old");
+    EXPECT_EQ(files(), 1);
+  }
+}
+
+TEST_F(SaveFile, ACrashPartwayLeavesTheOldSaveWholeAndDoesNotHinderTheNext) {
+  const auto crash = [](int) { std::_Exit(9); };
+  EXPECT_EXIT(static_cast<void>(save_to_full_disk(path_, 2'000, crash)), testing::ExitedWithCode(9),
+              "");
+  EXPECT_EQ(saved(), "old");
+  ASSERT_TRUE(save_snapshot(coming_from("new"), path_));
+  EXPECT_EQ(saved(), "new");
+}
+
+TEST_F(SaveFile, ALinkStaysALinkAndAPrivateSaveStaysPrivate) {
+  const fs::perms private_file = fs::perms::owner_read | fs::perms::owner_write;
+  fs::permissions(path_, private_file);
+  fs::create_symlink(path_, folder_ / "link");
+  ASSERT_TRUE(save_snapshot(coming_from("new"), folder_ / "link"));
+  EXPECT_TRUE(fs::is_symlink(folder_ / "link"));
+  EXPECT_EQ(saved(), "new");
+  EXPECT_EQ(fs::status(path_).permissions(), private_file);
+}
+#endif
+
+}  // namespace
+}  // namespace save_file_test
