@@ -54,6 +54,11 @@ void describe_commands(CLI::App& app, Call& call, Exit (*&chosen)(const Call&, c
   add_number(running, "--seed", call.seed, 0, "For random transitions (0)");
   running.footer(step_help);
 
+  CLI::App& exploring = add("explore", &explore, "Find what a flow can reach, and where it sticks");
+  add_number(exploring, "--runs", call.runs, 1, "How many orders of steps to try");
+  add_number(exploring, "--steps", call.depth, 1, "How many steps each of them takes");
+  add_number(exploring, "--seed", call.seed, 0, "Picks those orders (0)");
+
   CLI::App& converting = add("convert", &convert, "Turn YAML into SCXML, or SCXML into YAML");
   converting.add_option("-o,--output", call.output, "Ends in .yaml, .yml or .scxml")
       ->required()

@@ -123,5 +123,35 @@ TEST_F(Program, WhatYamlCannotSayIsRefusedAndNoFileIsWritten) {
   EXPECT_FALSE(exists("a.yaml"));
 }
 
+TEST_F(Program, ExploreGivesTheShortestScriptToEachStateAndNamesTheRest) {
+  folder_.write("door.yaml", R"(states:
+  shut: {on: {push: {if: has_key, to: open}, kick: {if: false, to: broken}}}
+  open: {run: Swing, then: over}
+  broken: {final: true}
+  over: {final: true}
+)");
+  EXPECT_EQ(call({"explore", "door.yaml", "--runs", "5"}), Exit::fine) << out_;
+  EXPECT_THAT(out_, StartsWith(R"(shut: at the start
+open:
+    set has_key true
+    send push
+broken: not reached
+over:
+    set has_key true
+    send push
+)"));
+}
+
+TEST_F(Program, ExploreFailsWhereTheFlowCanGetStuck) {
+  folder_.write("maze.yaml", R"(states:
+  gate: {on: {leave: out, enter: left}}
+  left: {on: {turn: right}}
+  right: {on: {turn: left}}
+  out: {final: true}
+)");
+  EXPECT_EQ(call({"explore", "maze.yaml", "--runs", "5"}), Exit::problem);
+  EXPECT_THAT(out_, HasSubstr("\n    send enter\nCovered 4 of 4 states"));
+}
+
 }  // namespace
 }  // namespace commands_test
