@@ -29,7 +29,7 @@ class Inspector::Panel {
     section("States", 0.4F, states * row + 1,
             [&] { draw_state_tree(machine_, root, brakes_, request_); });
     if (ImGui::CollapsingHeader("Send", ImGuiTreeNodeFlags_DefaultOpen)) draw_choices();
-    section("Commands", 0.69F, FLT_MAX, [&] { draw_command_tree(machine_, root, request_); });
+    section("Commands", 0.59F, FLT_MAX, [&] { draw_command_tree(machine_, root, request_); });
     section("Timeline", 1, FLT_MAX, [&] { draw_timeline(); });
     ImGui::PopStyleVar();
     return std::exchange(request_, nullptr);

@@ -29,7 +29,7 @@ Workers in_step(Workers workers) {
 
 bool worth_a_picture(const Game& game, const sceneflow::MachineRef& machine) {
   const World& world = game.world;
-  const bool busy = world.slow && !world.prizes.empty() && world.prizes[0].age > 0.15F;
+  const bool busy = world.slow && !world.prizes.empty() && world.prizes.back().age > 0.15F;
   return machine.is_in("play") && (world.time > (busy ? 30 : 55) || world.lives == 1);
 }
 

@@ -59,10 +59,13 @@ void choose_style() {
 }  // namespace
 
 bool Display::available() {
-  if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
+  const std::string driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : "dummy";
+  if (driver == "dummy" || driver == "offscreen") {
+    SDL_Quit();  // or it would keep Ctrl-C for itself
+    return false;
+  }
   std::atexit(SDL_Quit);
-  const std::string driver = SDL_GetCurrentVideoDriver();
-  return driver != "offscreen" && driver != "dummy";
+  return true;
 }
 
 Display::Display(Target target, Vec size)

@@ -20,7 +20,7 @@ class Display {
  public:
   enum class Target : unsigned char { window, memory };
 
-  /// Whether a window would be seen.
+  /// Starts SDL's video, if a window would be seen. Ask before making one.
   static bool available();
 
   Display(Target target, Vec size);

@@ -225,5 +225,36 @@ TEST_F(Arcade, ThePilotPlaysARoundToTheEnd) {
   EXPECT_EQ(read_best(game.best_file), game.world.score);
 }
 
+TEST_F(Arcade, SurvivesAnyOrderOfKeysAndFaults) {
+  using sceneflow::MachineRef;
+  // Fast hunters bring a lost round within the reach of a short schedule.
+  sandbox.write("waves.txt", "0 hunter 400\n2000 hunter 400\n2000 hunter 400\n");
+  const auto new_game = [this] {
+    Game fresh = sandbox.game();
+    remove(fresh.best_file);
+    return fresh;
+  };
+  const auto report =
+      explore(make_flow(), new_game)
+          .stub("saving", success(), 1s)  // a slow disk, so that keys and faults can come between
+          .invariant("only play is ever slow",
+                     [](const Game&, const MachineRef& machine) {
+                       return machine.time_scale() == 1 || machine.is_in("play");
+                     })
+          .invariant("a round that has been left counts toward the best",
+                     [](const Game& state, const MachineRef& machine) {
+                       return machine.is_in("round") || state.best >= state.world.score;
+                     })
+          .invariant("the best is on disk when the game has ended well",
+                     [](const Game& state, const MachineRef& machine) {
+                       return machine.status() != RunStatus::succeeded ||
+                              read_best(state.best_file) == state.best;
+                     })
+          .runs(300)
+          .run();
+  EXPECT_TRUE(report.ok()) << report;
+  EXPECT_TRUE(report.coverage().complete()) << report;
+}
+
 }  // namespace
 }  // namespace arcade::flow_test
