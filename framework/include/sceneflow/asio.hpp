@@ -6,6 +6,10 @@
 #include <type_traits>
 #include <utility>
 
+// Qt makes a macro of a name that Asio's cancellation signals use.
+#pragma push_macro("emit")
+#undef emit
+
 #include <boost/asio/any_io_executor.hpp>
 #include <boost/asio/associated_cancellation_slot.hpp>
 #include <boost/asio/associated_executor.hpp>
@@ -17,6 +21,8 @@
 #include <sceneflow/detail/executor.hpp>
 #include <sceneflow/loop.hpp>
 #include <sceneflow/machine_ref.hpp>
+
+#pragma pop_macro("emit")
 
 namespace sceneflow {
 

@@ -1,7 +1,9 @@
 // clang-format off
-// These come first because they do not survive the macros below themselves.
+#include <QObject>
+
+// These come before the rest because they do not survive its macros themselves.
 #include <gmock/gmock.h>
-#include <boost/asio.hpp>
+#include <sceneflow/asio.hpp>
 #include <boost/signals2/signal.hpp>
 #include <filesystem>
 #include <memory_resource>
@@ -9,7 +11,6 @@
 #include <ranges>
 #include <span>
 
-#include <QObject>
 #include <X11/Xlib.h>
 #include <curses.h>
 
