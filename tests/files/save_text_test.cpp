@@ -158,6 +158,12 @@ TEST(SaveText, AnEditorsMarkOrEncodingChangesNothing) {
   EXPECT_EQ(sceneflow::parse_snapshot(utf16).value().flow, "a");
 }
 
+TEST(SaveText, WholeNumbersMayComeBackFromAnotherJsonLibraryWithAPoint) {
+  EXPECT_EQ(sceneflow::parse_snapshot(R"({"sceneflow_save": 1.0, "time_ns": 1.5e9})").value().time,
+            1500ms);
+  EXPECT_THAT(damage_in(R"("time_ns": 1.5)"), HasSubstr("'time_ns' must be a whole number"));
+}
+
 TEST(SaveText, WhatIsPastALimitIsNeitherReadNorWritten) {
   Snapshot large;
   large.previous.assign(std::size_t{16} * 1024 * 1024, 'x');

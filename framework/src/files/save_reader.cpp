@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <limits>
 
 #include <sceneflow/saves.hpp>
@@ -26,15 +27,16 @@ class SaveReader {
 
   Snapshot read_save(Json json) {
     boost::json::object* const object = json.if_object();
-    const Json* const version = object != nullptr ? object->if_contains(save_version_key) : nullptr;
-    if (version == nullptr || !version->is_int64() || version->get_int64() < 1) {
-      throw Unreadable{file_, "this is not a Sceneflow save: it has no version under the key " +
+    const Json* const found = object != nullptr ? object->if_contains(save_version_key) : nullptr;
+    const std::int64_t version = found != nullptr ? count_in(*found) : -1;
+    if (version < 1) {
+      throw Unreadable{file_, "this is not a Sceneflow save: it has no version number under " +
                                   in_quotes(save_version_key)};
     }
-    if (version->get_int64() > save_version) {
+    if (version > save_version) {
       throw Unreadable{file_, "the save is from a newer version: it has format " +
-                                  std::to_string(version->get_int64()) +
-                                  ", and this program reads up to " + std::to_string(save_version)};
+                                  std::to_string(version) + ", and this program reads up to " +
+                                  std::to_string(save_version)};
     }
     object->erase(save_version_key);
     Snapshot snapshot;
@@ -60,11 +62,19 @@ class SaveReader {
     return error == std::errc{} && stop == end;
   }
 
+  /// Negative unless it is a whole number. A game's own JSON library may have made 1.0 of our 1.
+  static std::int64_t count_in(const Json& json) {
+    if (json.is_int64()) return json.get_int64();
+    const double number = json.is_double() ? json.get_double() : -1;
+    const bool is_exact = number >= 0 && number < 0x1p53 && number == std::floor(number);
+    return is_exact ? static_cast<std::int64_t>(number) : -1;
+  }
+
   [[nodiscard]] std::int64_t count_up_to(const Json& json, std::int64_t most) const {
-    if (!json.is_int64() || json.get_int64() < 0 || json.get_int64() > most) {
+    const std::int64_t count = count_in(json);
+    if (count < 0 || count > most)
       damaged("must be a whole number from 0 to " + std::to_string(most));
-    }
-    return json.get_int64();
+    return count;
   }
 
   void read(const Json& json, bool& truth) {
