@@ -101,7 +101,8 @@ class Runner {
     options_ = trial_.options();
     std::size_t number = 0;
     for (const auto& [step, targets] : options_) {
-      console_.out << (++number < 10 ? "    " : "   ") << number << ") " << print_step(step)
+      ++number;
+      console_.out << (number < 10 ? "    " : "   ") << number << ") " << print_step(step)
                    << (targets.empty() ? "" : " -> " + listed(targets)) << '\n';
     }
     if (number == 0) console_.out << "  Nothing more can happen.\n";
