@@ -59,6 +59,10 @@ void choose_style() {
 }  // namespace
 
 bool Display::available() {
+#ifdef __linux__  // where SDL's search for a display prints errors if there is none
+  const auto is_set = [](const char* name) { return std::getenv(name) != nullptr; };
+  if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !is_set("SDL_VIDEODRIVER")) return false;
+#endif
   const std::string driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : "dummy";
   if (driver == "dummy" || driver == "offscreen") {
     SDL_Quit();  // or it would keep Ctrl-C for itself
