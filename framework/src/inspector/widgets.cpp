@@ -44,19 +44,20 @@ void wrapped_text(std::string_view words, Tone tone) {
 }
 
 bool flowing_button(std::string_view label, bool follows) {
-  const char* end = label.data() + label.size();
+  const char* begin = label.data();
+  const char* end = begin + label.size();
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
-  const float width = ImGui::CalcTextSize(label.data(), end).x + 2 * padding.x;
+  const float width = ImGui::CalcTextSize(begin, end).x + 2 * padding.x;
   if (follows) {
     ImGui::SameLine();
     if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
   }
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  ImGui::PushID(label.data(), end);
+  ImGui::PushID(begin, end);
   const bool pressed = ImGui::Button("##", {width, 0});
   ImGui::PopID();
   ImGui::GetWindowDrawList()->AddText({corner.x + padding.x, corner.y + padding.y},
-                                      ImGui::GetColorU32(ImGuiCol_Text), label.data(), end);
+                                      ImGui::GetColorU32(ImGuiCol_Text), begin, end);
   return pressed;
 }
 

@@ -30,7 +30,7 @@ Workers in_step(Workers workers) {
 bool worth_a_picture(const Game& game, const sceneflow::MachineRef& machine) {
   const World& world = game.world;
   const bool busy = world.slow && !world.prizes.empty() && world.prizes.back().age > 0.15F;
-  return machine.is_in("play") && (world.time > (busy ? 30 : 55) || world.lives == 1);
+  return machine.is_in("play") && (world.time > (busy ? 30.F : 55.F) || world.lives == 1);
 }
 
 void take_picture(const Game& game, const sceneflow::MachineRef& machine,

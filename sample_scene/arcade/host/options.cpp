@@ -21,7 +21,8 @@ Options parse_options(const std::vector<std::string_view>& words) {
   for (auto word = words.begin(); word != words.end(); ++word) {
     const std::string name{*word};
     const auto value = [&] {
-      if (++word != words.end() && !word->empty() && !word->starts_with("--")) return *word;
+      ++word;
+      if (word != words.end() && !word->empty() && !word->starts_with("--")) return *word;
       throw std::invalid_argument{name + " needs a value"};
     };
     if (name == "--help" || name == "-h") {
