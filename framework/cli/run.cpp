@@ -110,8 +110,9 @@ class Runner {
 
   bool obey_line(std::string_view line) {
     std::size_t number = 0;
-    const char* const end = line.data() + line.size();
-    if (json_ || line.empty() || std::from_chars(line.data(), end, number).ptr != end) {
+    const char* const first = line.data();
+    const char* const end = first + line.size();
+    if (json_ || line.empty() || std::from_chars(first, end, number).ptr != end) {
       const Result<Script> script = detail::parse_script(line, "<prompt>");
       return console_.report(script) && play(script.value(), !console_.interactive);
     }

@@ -21,7 +21,8 @@ std::wstring folded(std::string_view text) {
     wchar_t letter = static_cast<unsigned char>(text.front());
     const std::size_t length = std::mbrtowc(&letter, text.data(), text.size(), &state);
     text.remove_prefix(length == 0 || length > text.size() ? 1 : length);
-    if (const auto code = static_cast<std::wint_t>(letter); std::iswspace(code) == 0) {
+    if (const auto code = std::char_traits<wchar_t>::to_int_type(letter);
+        std::iswspace(code) == 0) {
       words += static_cast<wchar_t>(std::towlower(code));
     } else if (!words.empty() && !words.ends_with(L' ')) {
       words += L' ';

@@ -57,8 +57,9 @@ class SaveReader {
 
   template <class Integer>
   static bool read_digits(std::string_view digits, Integer& number, int base) {
-    const char* const end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, number, base);
+    const char* const first = digits.data();
+    const char* const end = first + digits.size();
+    const auto [stop, error] = std::from_chars(first, end, number, base);
     return error == std::errc{} && stop == end;
   }
 
