@@ -26,6 +26,12 @@ class Cause {
   /// Null unless a state's success or fault was the cause.
   [[nodiscard]] const Outcome* outcome() const noexcept { return impl_.outcome; }
 
+  /// Null unless `success(value)` with a `T` was the cause.
+  template <class T>
+  [[nodiscard]] const T* value() const noexcept {
+    return impl_.outcome != nullptr ? impl_.outcome->value<T>() : nullptr;
+  }
+
   /// The innermost state that the transition came from. Empty at the start.
   [[nodiscard]] std::string_view from() const noexcept { return impl_.from; }
 

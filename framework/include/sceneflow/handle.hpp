@@ -66,6 +66,7 @@ class SCENEFLOW_API Handle {
   [[nodiscard]] Awaiter awaiter(detail::Job& job) const noexcept;
   bool suspend(detail::Job& job, std::coroutine_handle<> frame) const;
   void attach(Task watcher) const;
+  [[nodiscard]] bool may_call_back() const;
 
   template <class F>
   void call_if(RunStatus wanted, F& callback) const {
@@ -85,7 +86,7 @@ class SCENEFLOW_API Handle {
   const Handle& on(RunStatus wanted, F callback) const {  // NOLINT(modernize-use-nodiscard)
     if (status() == RunStatus::running) {
       attach(watch(*impl_, *this, wanted, std::move(callback)));
-    } else {
+    } else if (may_call_back()) {
       call_if(wanted, callback);
     }
     return *this;

@@ -9,6 +9,20 @@ using detail::LoopCore;
 using detail::Node;
 using detail::Scheduler;
 
+namespace {
+
+/// The command whose code, or whose callback, is running.
+Job* running_command(const LoopCore& loop) {
+  Node* node = loop.execution != nullptr ? &loop.execution->node() : nullptr;
+  while (node != nullptr &&
+         (node->kind() != Node::Kind::job || static_cast<Job*>(node)->hidden())) {
+    node = node->parent();
+  }
+  return static_cast<Job*>(node);
+}
+
+}  // namespace
+
 Handle::Handle(Job& job) noexcept : impl_(&job) { job.add_handle(); }
 
 Handle::Handle(const Handle& other) noexcept : impl_(other.impl_) {
@@ -54,14 +68,16 @@ bool Handle::suspend(Job& job, std::coroutine_handle<> frame) const {
   return true;
 }
 
+bool Handle::may_call_back() const {
+  if (impl_ == nullptr) return false;
+  const LoopCore::Guard guard{impl_->loop()};
+  const Job* owner = running_command(impl_->loop());
+  return owner == nullptr || !owner->ending();
+}
+
 void Handle::attach(Task watcher) const {
-  const detail::Execution* execution = impl_->loop().execution;
-  Node* owner = execution != nullptr ? &execution->node() : nullptr;
-  while (owner != nullptr &&
-         (owner->kind() != Node::Kind::job || static_cast<Job*>(owner)->hidden())) {
-    owner = owner->parent();
-  }
-  if (owner != nullptr) return spawn_callback(*static_cast<Job*>(owner), std::move(watcher));
+  if (Job* owner = running_command(impl_->loop()))
+    return spawn_callback(*owner, std::move(watcher));
 
   detail::Host& host = impl_->host();
   const Scheduler::Step step{host.scheduler};
