@@ -1,0 +1,171 @@
+#include <cstdlib>
+#include <new>
+
+#include "support/stage.hpp"
+
+// A program of its own, since it replaces the global allocator to count what passes through.
+
+namespace {
+std::size_t allocations = 0;  // NOLINT(*-avoid-non-const-global-variables)
+}
+
+// NOLINTBEGIN(*-no-malloc)
+void* operator new(std::size_t size) {
+  ++allocations;
+  return std::malloc(size + 1);
+}
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+  return operator new(size);
+}
+void* operator new[](std::size_t size) { return operator new(size); }
+void operator delete(void* block) noexcept { std::free(block); }
+void operator delete(void* block, std::size_t /*size*/) noexcept { std::free(block); }
+void operator delete[](void* block) noexcept { std::free(block); }
+void operator delete[](void* block, std::size_t /*size*/) noexcept { std::free(block); }
+// NOLINTEND(*-no-malloc)
+
+namespace allocation_test {
+namespace {
+
+using namespace stage;
+
+/// Counts what the loop's pools ask for, which the global count misses when it is aligned.
+class Counting final : public std::pmr::memory_resource {
+ public:
+  std::size_t bytes = 0;
+
+ private:
+  void* do_allocate(std::size_t size, std::size_t alignment) override {
+    ++allocations;
+    bytes += size;
+    return std::pmr::new_delete_resource()->allocate(size, alignment);
+  }
+  void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
+    bytes -= size;
+    std::pmr::new_delete_resource()->deallocate(block, size, alignment);
+  }
+  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
+    return this == &other;
+  }
+};
+
+struct Sleeper : Command<Game> {
+  Task run() override {
+    ++controller().count;
+    co_await wait(1h);
+    co_return success();
+  }
+};
+
+struct Scene : Command<Game> {
+  Task run() override {
+    for (int i = 0; i < 3; ++i) spawn<Sleeper>();
+    co_await until_stopped();
+    co_return success();
+  }
+};
+
+class Memory : public ::testing::Test {
+ protected:
+  /// How much is allocated by `rounds` calls, after a few to warm up.
+  template <class F>
+  std::size_t allocations_in(int rounds, const F& round) {
+    for (int i = 0; i < 4; ++i) round();
+    const std::size_t before = allocations;
+    for (int i = 0; i < rounds; ++i) round();
+    return allocations - before;
+  }
+
+  Counting upstream;
+  Game game;
+  Loop loop{&upstream};
+};
+
+TEST_F(Memory, TheCountSeesAllocations) {
+  EXPECT_EQ(allocations_in(3, [&] { game.log = std::vector<std::string>(10); }), 3U);
+}
+
+TEST_F(Memory, AMillionWarmStageChangesAllocateNothingAndLeaveMemoryFlat) {
+  FlowBuilder<Game> flow;
+  flow.state<Scene>("a").on<Ping>().to("b");
+  flow.state<Scene>("b").on<Ping>().to("a");
+  StateMachine<Game> machine{loop, flow.build().value(), game};
+  machine.start();
+  machine.send(Ping{});
+  const std::size_t bytes = upstream.bytes;
+  EXPECT_EQ(allocations_in(1'000'000, [&] { machine.send(Ping{}); }), 0U);
+  EXPECT_EQ(upstream.bytes, bytes);
+  EXPECT_EQ(game.count, 3 * 1'000'006);
+}
+
+TEST_F(Memory, WarmJoinsCallbacksAndOutcomesAllocateNothing) {
+  FlowBuilder<Game> flow;
+  flow.state("a",
+             [](Self& self) -> Task {
+               self.every(1ms, [] {});
+               self.listen<Hit>([] {});
+               self.provide<int>(1);
+               const Handle sleeper = self.spawn<Sleeper>();
+               co_await self.with_timeout(
+                   1s, self.any(sleeper, self.next("a.name.past.fifteen.letters")));
+               co_return success(5);
+             })
+      .then("a");
+  StateMachine<Game> machine{loop, flow.build().value(), game};
+  machine.start();
+  const auto round = [&] {
+    loop.advance(2ms);
+    machine.send(Hit{1});
+    machine.send("a.name.past.fifteen.letters");
+  };
+  EXPECT_EQ(allocations_in(100, round), 0U);
+  EXPECT_EQ(game.count, 105);
+}
+
+TEST_F(Memory, WarmRegionsStacksHistoriesAndGracefulExitsAllocateNothing) {
+  const auto fade = [](Self& self) -> Task {
+    co_await self.wait(1ms);
+    co_return success();
+  };
+  FlowBuilder<Game> dialog;
+  dialog.state("ask").on("yes").to("agreed");
+  dialog.state("agreed").final();
+
+  FlowBuilder<Game> flow;
+  auto level = flow.parallel("level");
+  level.history("resume", deep);
+  auto body = level.state("body");
+  body.state<Scene>("stand").defer("save").on("pause").push("menu").on("jump").to("air");
+  body.state<RunFlow<Game>>("menu", dialog.build().value()).then().pop();
+  body.state("air").on("save").stay().when([](Game&) { return true; }).back();
+  auto gun = level.state("gun");
+  gun.state("idle").on("jump").to_random({{"idle", 1}});
+  level.on("leave").via(fade).to("away");
+  flow.state("away").after(1ms).to("resume");
+
+  StateMachine<Game> machine{loop, flow.build().value(), game};
+  machine.start();
+  const auto round = [&] {
+    for (const char* event : {"save", "pause", "yes", "jump", "leave"}) machine.send(event);
+    const PauseToken pause = machine.pause();
+  };
+  EXPECT_EQ(allocations_in(100, [&] { round(), loop.advance(2ms); }), 0U);
+  EXPECT_EQ(game.count, 3 + 104 * 6);
+}
+
+TEST(MemoryResource, GetsEverythingBackWhenTheLastHandleIsGone) {
+  Counting upstream;
+  Game game;
+  Handle survivor;
+  {
+    Loop loop{&upstream};
+    StateMachine<Game> machine{loop, game};
+    survivor = machine.execute<Scene>();
+  }
+  EXPECT_GT(upstream.bytes, 0U);
+  survivor = {};
+  EXPECT_EQ(upstream.bytes, 0U);
+}
+
+}  // namespace
+}  // namespace allocation_test
