@@ -1,0 +1,101 @@
+#include <deque>
+#include <utility>
+
+#include <boost/asio/basic_waitable_timer.hpp>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/detached.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/use_awaitable.hpp>
+
+#include "measure.hpp"
+
+namespace bench {
+namespace {
+
+namespace asio = boost::asio;
+
+struct GameClock {
+  using duration = std::chrono::nanoseconds;
+  using rep = duration::rep;
+  using period = duration::period;
+  using time_point = std::chrono::time_point<GameClock>;
+  [[maybe_unused]] static constexpr bool is_steady = true;
+
+  static time_point now() { return time; }
+  static inline time_point
+      time;  // NOLINT(*-avoid-non-const-global-variables): Asio's clocks are static
+};
+
+/// The reactor must look at the timers in each poll, whatever the real time is.
+struct NoWaiting {
+  template <class T>
+  static GameClock::duration to_wait_duration(const T& /*time*/) {
+    return {};
+  }
+};
+
+using Timer = asio::basic_waitable_timer<GameClock, NoWaiting, asio::io_context::executor_type>;
+
+void measure_crowd(benchmark::State& state, asio::io_context& context,
+                   const std::int64_t& changes) {
+  context.poll();
+  measure_frames(state, changes, [&] {
+    GameClock::time += frame;
+    context.poll();
+  });
+}
+
+struct Member {
+  void stay() {
+    timer.expires_at(timer.expiry() + stay_of(index, stage));
+    timer.async_wait([this](boost::system::error_code error) {
+      if (error) return;
+      ++changes;
+      stage = (stage + 1) % 3;
+      stay();
+    });
+  }
+
+  Timer timer;
+  std::int64_t& changes;
+  std::size_t index;
+  std::size_t stage = 0;
+};
+
+void callbacks(benchmark::State& state) {
+  asio::io_context context{1};
+  std::int64_t changes = 0;
+  std::deque<Member> members;
+  for (std::size_t i = 0; i < crowd_size; ++i) {
+    members.push_back({Timer{context, GameClock::now()}, changes, i});
+    members.back().stay();
+  }
+  measure_crowd(state, context, changes);
+}
+BENCHMARK(callbacks)->Name("crowd/asio_callbacks")->Iterations(crowd_frames);
+
+asio::awaitable<void> stay(Timer& timer, std::chrono::nanoseconds length, std::int64_t& changes) {
+  timer.expires_at(timer.expiry() + length);
+  co_await timer.async_wait(asio::use_awaitable);
+  ++changes;
+}
+
+asio::awaitable<void> live(asio::io_context& context, std::size_t index, std::int64_t& changes) {
+  Timer timer{context, GameClock::now()};
+  for (std::size_t stage = 0;; stage = (stage + 1) % 3) {
+    co_await stay(timer, stay_of(index, stage), changes);
+  }
+}
+
+void awaitables(benchmark::State& state) {
+  std::int64_t changes = 0;
+  asio::io_context context{1};
+  for (std::size_t i = 0; i < crowd_size; ++i) {
+    asio::co_spawn(context, live(context, i, changes), asio::detached);
+  }
+  measure_crowd(state, context, changes);
+}
+BENCHMARK(awaitables)->Name("crowd/asio_awaitables")->Iterations(crowd_frames);
+
+}  // namespace
+}  // namespace bench
