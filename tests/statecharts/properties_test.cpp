@@ -4,6 +4,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include <sceneflow/trace.hpp>
+
 #include "statecharts/referee.hpp"
 
 // The seed is fixed. For other or more cases: RC_PARAMS="seed=7 max_success=20000".
@@ -114,6 +116,17 @@ TEST(RandomFlows, TheSameSeedGivesTheSameTrace) {
     RandomRun one{flow_of(random_plan(seed)), seed};
     RandomRun other{flow_of(random_plan(seed)), seed};
     play_alike(one, other, any_steps());
+  });
+}
+
+// A machine that is watched plans every transition, and one that is not takes hops where it can.
+TEST(RandomFlows, WatchingAMachineChangesNothing) {
+  expect_that_always([] {
+    const std::uint64_t seed = any_seed();
+    RandomRun plain{flow_of(random_plan(seed)), seed};
+    RandomRun watched{flow_of(random_plan(seed)), seed};
+    const sceneflow::Tracer tracer{watched.machine, [](std::string_view /*line*/) {}};
+    play_alike(plain, watched, any_steps());
   });
 }
 

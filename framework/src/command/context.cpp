@@ -10,10 +10,20 @@
 
 namespace sceneflow::detail {
 
-Handle spawn_command(Job& owner, const Recipe& recipe) {
-  if (owner.ending()) return {};
+namespace {
+
+SCENEFLOW_COLD Handle spawn_from_outside(Job& owner, const Recipe& recipe) {
   const Scheduler::Step step{owner.scheduler()};
   const Execution execution{owner.loop(), owner};  // the constructor may end the owner
+  return spawn_command(owner, recipe);
+}
+
+}  // namespace
+
+Handle spawn_command(Job& owner, const Recipe& recipe) {
+  if (owner.ending()) return {};
+  const Execution* current = owner.loop().execution;
+  if (current == nullptr || &current->node() != &owner) return spawn_from_outside(owner, recipe);
   Job& job = Job::create(owner.host(), recipe);
   auto handle = Access::make<Handle>(job);
   if (owner.ending()) {

@@ -15,6 +15,8 @@ Task update_each_frame(Job& job) {
   }
 }
 
+SCENEFLOW_APART void start_updates(Job& job) { spawn_callback(job, update_each_frame(job)); }
+
 /// Takes the frame out of a task, and tells it which job it belongs to.
 std::coroutine_handle<> adopt(Task& task, Job& job) {
   const auto frame = std::exchange(Access::impl(task), nullptr);
@@ -76,24 +78,37 @@ void Job::start(Node& parent, Role role, std::uint32_t position) {
   depth_ = static_cast<std::uint16_t>((above != nullptr ? above->depth_ : 0) + (hidden() ? 0 : 1));
 
   const Execution execution{loop_, *this};
-  if (const unsigned limit = scheduler().limits().command_nesting; depth_ > limit) {
-    outcome_ = fault(Errc::limit, std::string{name()} + " is past the command nesting limit of " +
-                                      std::to_string(limit));
-  }
-  if (!outcome_.ok()) return finish(Outcome{outcome_});
+  if (depth_ > scheduler().limits().command_nesting || !outcome_.ok()) return refuse_to_start();
   if (!hidden()) attempt([this] { start_command(); }, [this](Outcome f) { fail(std::move(f)); });
   if (outermost_ && !ending()) run_from(outermost_);
-  if (held()) call_hook([](CommandBase& command) { command.on_pause(); });
+  if (held()) begin_paused();
 }
 
-void Job::start_command() {
+void Job::begin_paused() {
+  call_hook([](CommandBase& command) { command.on_pause(); });
+}
+
+void Job::refuse_to_start() {
+  if (!outcome_.ok()) return finish(Outcome{outcome_});
+  finish(fault(Errc::limit, std::string{name()} + " is past the command nesting limit of " +
+                                std::to_string(scheduler().limits().command_nesting)));
+}
+
+inline void Job::start_command() {
   started_ = true;
   if (scheduler().watched) host().on_command_started(*this);
   if (!ending()) command_->on_start();
   if (ending()) return;
-  if (type_->updates) spawn_callback(*this, update_each_frame(*this));
+  if (type_->updates) start_updates(*this);
   Task task = command_->run();
   outermost_ = adopt(task, *this);
+}
+
+void Job::warm_up() const noexcept {
+  prefetch(this, size_);
+  prefetch(suspended_.address(), 64);
+  prefetch(parent_, sizeof(Node));
+  prefetch_host();
 }
 
 void Job::resume() {
@@ -131,12 +146,17 @@ void Job::return_with(Outcome&& outcome) noexcept {
   if (phase_ == Phase::running) stop();
 }
 
+void Job::stop() { stop_as(*this, loop_); }
+
 void Job::before_children_stop() {
   if (status_ == RunStatus::running) status_ = RunStatus::terminated;
   if (wait() == Wait::port) awaited<Port>().cancel();
-  if (status_ == RunStatus::succeeded && youngest_ != nullptr) {
-    if (std::optional<Outcome> fault = claim_unobserved_fault()) decide(std::move(*fault));
-  }
+  if (status_ == RunStatus::succeeded && youngest_ != nullptr) spoil_success();
+}
+
+/// A subcommand's fault that nobody has observed takes the place of its owner's success.
+void Job::spoil_success() {
+  if (std::optional<Outcome> fault = claim_unobserved_fault()) decide(std::move(*fault));
 }
 
 void Job::clean_up() {
@@ -161,7 +181,7 @@ void Job::announce_end() {
                           (role_ == Role::subcommand || role_ == Role::callback);
   if (!unobserved) leave_parent();
   if (started_ && scheduler().watched) host().on_command_stopped(*this);
-  while (!watchers_.empty()) (*watchers_.begin()).wake();
+  if (!watchers_.empty()) wake_watchers();
   if (unobserved) {
     if (handles_ == 0) escalate();
   } else if (parent_ != nullptr && !parent_->ending()) {
@@ -169,9 +189,14 @@ void Job::announce_end() {
   }
 }
 
+void Job::wake_watchers() {
+  while (!watchers_.empty()) (*watchers_.begin()).wake();
+}
+
 /// Nobody can observe its fault any more, so that becomes the owner's.
 void Job::escalate() {
   if (!listed_) return;
+  const Scheduler::Step step{scheduler()};
   Outcome fault = observe();
   if (!parent_->ending()) return parent_->fail(std::move(fault));
   // An owner that has called `finish` is only about to stop, so its success can still be spoiled.
@@ -196,10 +221,7 @@ void Job::on_child_ended(Job& child) {
 }
 
 void Job::remove_handle() noexcept {
-  if (handles_ == 1 && listed_ && phase_ == Phase::stopped) {
-    const Scheduler::Step step{scheduler()};
-    escalate();
-  }
+  if (phase_ == Phase::stopped && listed_ && handles_ == 1) escalate();
   if (--handles_ == 0 && disposed_) free_record();
 }
 

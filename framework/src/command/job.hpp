@@ -45,6 +45,7 @@ class SCENEFLOW_API Job final : public Node {
   /// Ends it, unless it is already ending. If it is executing, it stops at its next suspension.
   void finish(Outcome&& outcome);
   void terminate();
+  void stop();
   void fail(Outcome&& fault) override { finish(std::move(fault)); }
 
   [[nodiscard]] RunStatus status() const noexcept { return status_; }
@@ -105,16 +106,23 @@ class SCENEFLOW_API Job final : public Node {
   bool restored = false;
 
  private:
+  friend class Node;
+
   Job(Host& host, LoopCore& loop, const CommandType* type, std::size_t size) noexcept;
   ~Job() = default;
 
   void start_command();
+  SCENEFLOW_COLD void refuse_to_start();
+  SCENEFLOW_COLD void begin_paused();
+  SCENEFLOW_APART void wake_watchers();
+  SCENEFLOW_COLD void spoil_success();
   void run_from(std::coroutine_handle<> frame);
   void decide(Outcome&& outcome) noexcept;
-  void fail_in_clean_up(Outcome&& fault);
-  void escalate();
+  SCENEFLOW_COLD void fail_in_clean_up(Outcome&& fault);
+  SCENEFLOW_COLD void escalate();
   void free_record() noexcept;
 
+  void warm_up() const noexcept override;
   void resume() override;
   void before_children_stop() override;
   void clean_up() override;

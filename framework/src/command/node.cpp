@@ -21,27 +21,6 @@ bool is_executing(const Node& node) {
 
 }  // namespace
 
-void Node::attach_to(Node& parent) noexcept {
-  rest_on(&parent, parent.holds_);
-  older_ = parent.youngest_;
-  if (older_ != nullptr) older_->younger_ = this;
-  parent.youngest_ = this;
-  listed_ = true;
-}
-
-void Node::rest_on(Node* parent, unsigned holds) noexcept {
-  parent_ = parent;
-  if (parent != nullptr) parent->pin();
-  holds_ = static_cast<std::uint16_t>(holds);
-  since_ = clock(true);
-}
-
-void Node::leave_parent() noexcept {
-  if (!std::exchange(listed_, false)) return;
-  (younger_ != nullptr ? younger_->older_ : parent_->youngest_) = older_;
-  if (older_ != nullptr) older_->younger_ = younger_;
-}
-
 void Node::for_each_child(NodeVisitor visit) const {
   Node* child = youngest_;
   while (child != nullptr && child->older_ != nullptr) child = child->older_;
@@ -57,21 +36,8 @@ void Node::for_each_node(NodeVisitor visit) {
 }
 
 void Node::stop() {
-  if (phase_ == Phase::stopped) return leave_parent();  // it stayed for its unobserved fault
-  const Execution execution{*this};
-  if (phase_ == Phase::running) phase_ = Phase::stopping_children;
-  before_children_stop();
-  end_wait();
-  while (youngest_ != nullptr) youngest_->stop();
-  if (phase_ == Phase::stopping_children) {
-    phase_ = Phase::cleaning_up;
-    clean_up();
-  }
-  if (phase_ == Phase::cleaning_up) {
-    phase_ = Phase::stopped;
-    --pins_;  // the execution still has one
-    announce_end();
-  }
+  if (kind_ == Kind::job) return static_cast<Job*>(this)->stop();
+  stop_as(*this, scheduler().loop);
 }
 
 bool Node::stop_later_if_executing() noexcept {
@@ -111,7 +77,9 @@ void Node::wait_for(Duration delay, bool scaled) {
   if (delay <= Duration::zero()) return begin_wait(Wait::frame);
   if (delay == never) return begin_wait(Wait::forever);
   due_ = later(clock(scaled), delay);
-  begin_wait(scaled ? Wait::timer : Wait::unscaled_timer);
+  wait_ = scaled ? Wait::timer : Wait::unscaled_timer;
+  order = scheduler().loop.next_order();
+  if (!held()) arm_timer();
 }
 
 /// Keeps its `order`, so that all the deadlines of one state rank as its entry does.
@@ -134,18 +102,18 @@ void Node::begin_wait_in(List<Node>& list, Wait wait) noexcept {
   enlisted_ = true;
 }
 
-void Node::end_wait() noexcept {
-  withdraw();
-  wait_ = Wait::nothing;
+void Node::arm_timer() {
+  const Scheduler& shared = scheduler();
+  const Duration deadline = wait_ == Wait::timer ? shared.deadline_of(due_) : due_;
+  if (deadline == never) return;
+  enlisted_ = true;
+  shared.loop.ring_at(*this, deadline);
 }
 
 void Node::enlist() {
+  if (wait_ == Wait::timer || wait_ == Wait::unscaled_timer) return arm_timer();
   Scheduler& shared = scheduler();
-  if (wait_ == Wait::timer || wait_ == Wait::unscaled_timer) {
-    const Duration deadline = wait_ == Wait::timer ? shared.deadline_of(due_) : due_;
-    if (deadline == never) return;
-    shared.loop.ring_at(*this, deadline);
-  } else if (wait_ == Wait::frame) {
+  if (wait_ == Wait::frame) {
     shared.loop.ring_next_frame(*this);
   } else if (wait_ == Wait::ready) {
     shared.ready().push_back(*this);
@@ -154,15 +122,6 @@ void Node::enlist() {
     return;
   }
   enlisted_ = true;
-}
-
-void Node::withdraw() noexcept {
-  if (!std::exchange(enlisted_, false)) return;
-  if (wait_ == Wait::timer || wait_ == Wait::unscaled_timer) {
-    scheduler().loop.cancel(*this);
-  } else {
-    unlink();
-  }
 }
 
 void Node::ring() {

@@ -107,7 +107,7 @@ class SCENEFLOW_API Node : public Alarm {
 
   void wait_for(Duration delay, bool scaled);
   void wait_until_age(Duration age);
-  void begin_wait(Wait wait);
+  SCENEFLOW_APART void begin_wait(Wait wait);
   void begin_wait_in(List<Node>& list, Wait wait) noexcept;
   void end_wait() noexcept;
   void set_age(Duration age) noexcept { since_ = clock(true) - age; }
@@ -126,6 +126,17 @@ class SCENEFLOW_API Node : public Alarm {
   /// Frees it, and then unpins its parent.
   virtual void dispose() noexcept = 0;
 
+  /// A machine's own flow lies just behind its scheduler, and is not read here to find that.
+  void prefetch_host() const noexcept {
+    const auto address = reinterpret_cast<std::uintptr_t>(host_) - sizeof(Scheduler);
+    prefetch(reinterpret_cast<const void*>(address),
+             3 * sizeof(Scheduler));  // NOLINT(*-int-to-ptr)
+  }
+
+  /// The body of `stop`. For a final `Self` it makes no virtual call.
+  template <class Self>
+  static void stop_as(Self& node, LoopCore& loop);
+
   template <class Self>
   static void dispose_of(Self& node) noexcept {
     Node* parent = node.parent();
@@ -141,7 +152,8 @@ class SCENEFLOW_API Node : public Alarm {
 
   void ring() final;
   void withdraw() noexcept;
-  void after_execution() noexcept;
+  void arm_timer();
+  SCENEFLOW_COLD void after_execution() noexcept;
 
   /// While it is held its times count from zero, so that they do not pass.
   [[nodiscard]] Duration clock(bool scaled) const noexcept {
@@ -196,5 +208,59 @@ class Execution {
   Node& node_;
   Execution* outer_;
 };
+
+template <class Self>
+void Node::stop_as(Self& node, LoopCore& loop) {
+  if (node.phase_ == Phase::stopped) return node.leave_parent();  // it stayed for its fault
+  const Execution execution{loop, node};
+  if (node.phase_ == Phase::running) node.phase_ = Phase::stopping_children;
+  node.before_children_stop();
+  node.end_wait();
+  while (node.youngest_ != nullptr) node.youngest_->stop();
+  if (node.phase_ == Phase::stopping_children) {
+    node.phase_ = Phase::cleaning_up;
+    node.clean_up();
+  }
+  if (node.phase_ == Phase::cleaning_up) {
+    node.phase_ = Phase::stopped;
+    --node.pins_;  // the execution still has one
+    node.announce_end();
+  }
+}
+
+inline void Node::attach_to(Node& parent) noexcept {
+  rest_on(&parent, parent.holds_);
+  older_ = parent.youngest_;
+  if (older_ != nullptr) older_->younger_ = this;
+  parent.youngest_ = this;
+  listed_ = true;
+}
+
+inline void Node::rest_on(Node* parent, unsigned holds) noexcept {
+  parent_ = parent;
+  if (parent != nullptr) parent->pin();
+  holds_ = static_cast<std::uint16_t>(holds);
+  since_ = clock(true);
+}
+
+inline void Node::leave_parent() noexcept {
+  if (!std::exchange(listed_, false)) return;
+  (younger_ != nullptr ? younger_->older_ : parent_->youngest_) = older_;
+  if (older_ != nullptr) older_->younger_ = younger_;
+}
+
+inline void Node::end_wait() noexcept {
+  withdraw();
+  wait_ = Wait::nothing;
+}
+
+inline void Node::withdraw() noexcept {
+  if (!std::exchange(enlisted_, false)) return;
+  if (wait_ == Wait::timer || wait_ == Wait::unscaled_timer) {
+    scheduler().loop.cancel(*this);
+  } else {
+    unlink();
+  }
+}
 
 }  // namespace sceneflow::detail

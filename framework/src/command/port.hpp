@@ -7,6 +7,7 @@
 
 #include <sceneflow/detail/port.hpp>
 
+#include "core/hints.hpp"
 #include "loop/inbox.hpp"
 
 namespace sceneflow::detail {
@@ -36,7 +37,7 @@ class Port {
   Answer take();
 
   /// The waiting job is ending.
-  void cancel();
+  SCENEFLOW_APART void cancel();
 
   std::shared_ptr<void> cancel_target;
   void (*cancel_function)(void*) = nullptr;

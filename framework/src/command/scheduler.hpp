@@ -129,8 +129,8 @@ class SCENEFLOW_API Scheduler : public Member {
   void stir() noexcept { stirred_ = true; }
   /// The same for every step from now on.
   void keep_stirring() noexcept { stirred_ = restless_ = true; }
-  /// A quiet step, such as a snapshot or a pause, polls no conditions unless it leads to other work.
-  /// Only the outermost step can be one.
+  /// A quiet step, such as a snapshot or a pause, polls no conditions unless it leads to other
+  /// work. Only the outermost step can be one.
   void set_quiet(bool quiet) noexcept {
     quiet_ = quiet && depth_ == 1;
     stir();
@@ -205,9 +205,8 @@ class SCENEFLOW_API Scheduler : public Member {
 
   static constexpr Limits default_limits{};
 
-  Extras& extras() {
-    return extras_ != nullptr ? *extras_ : *(extras_ = &loop.make<Extras>(*this));
-  }
+  SCENEFLOW_COLD Extras& make_extras() { return *(extras_ = &loop.make<Extras>(*this)); }
+  Extras& extras() { return extras_ != nullptr ? *extras_ : make_extras(); }
   void renew_budget() noexcept { budget = limits().transitions; }
 
   void end_step() {
@@ -216,21 +215,21 @@ class SCENEFLOW_API Scheduler : public Member {
     loop.leave();
     if (references_ == 0) destroy();
   }
-  void settle();
+  SCENEFLOW_APART void settle();
   Work* next_work();
   void drop_queue();
   void set_paused(bool paused);
 
   void rebase(Duration time);
-  [[nodiscard]] Duration warped_now() const noexcept;
-  [[nodiscard]] Duration warped_deadline(Duration time) const noexcept;
+  [[nodiscard]] SCENEFLOW_APART Duration warped_now() const noexcept;
+  [[nodiscard]] SCENEFLOW_APART Duration warped_deadline(Duration time) const noexcept;
 
   bool stirred_ = false;
-  bool restless_ = false;
-  bool quiet_ = false;
   bool paused_ = false;
   bool warped_ = false;  // the clock runs at another rate than the loop's
-  bool dead_ = false;
+  bool restless_ : 1 = false;
+  bool quiet_ : 1 = false;
+  bool dead_ : 1 = false;
   std::uint16_t depth_ = 0;
   std::uint32_t references_ = 0;
   Duration offset_;

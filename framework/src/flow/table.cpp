@@ -31,6 +31,11 @@ Row::Shape shape_of(const State& state) {
   return state.kind == StateKind::parallel ? Row::Shape::parallel : Row::Shape::compound;
 }
 
+bool are_sibling_leaves(const Row& a, const Row& b) {
+  return a.shape == Row::Shape::leaf && b.shape == Row::Shape::leaf && a.parent == b.parent &&
+         a.parent->shape == Row::Shape::compound;
+}
+
 bool contains_all(const Row& row, std::span<const StateId> states) {
   return row.contains(states.front()) && row.contains(states.back());
 }
@@ -155,6 +160,11 @@ void Table::add_rule(const Row& row, const Transition& transition) {
     rule.targets = add_ids(std::move(ids));
     rule.reach = rule.move == Move::to ? reach_of(row, rule.targets, transition.reenter)
                                        : rows_[rule.targets.front()].parent->inside();
+  }
+  if (rule.move == Move::to && rule.targets.size() == 1 && !rule.guarded && !rule.acts &&
+      !rule.graceful) {
+    const Row& target = rows_[rule.targets.front()];
+    if (are_sibling_leaves(row, target)) rule.hop = &target;
   }
   if (transition.trigger != Trigger::event) {
     rules_.push_back(rule);

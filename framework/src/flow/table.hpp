@@ -38,6 +38,9 @@ struct Operation {
 /// A transition, once for each event that it names.
 struct Rule {
   EventPattern event;
+  /// The target, if this is the commonest kind of transition, which leaves nothing to work out:
+  /// from a leaf to a sibling leaf, with no guard, action or via.
+  const Row* hop;
   const Transition* transition;
   std::span<const StateId> targets;  // ascending; empty unless they are fixed
   Reach reach;                       // of those

@@ -21,6 +21,9 @@ class Alarm : public Link {
   /// By now the alarm has left the timer queue or the frame list.
   virtual void ring() = 0;
 
+  /// It will ring soon, so it may start loading the memory that it needs then.
+  virtual void warm_up() const noexcept {}
+
   std::uint64_t order = 0;  // breaks ties between deadlines
 
  protected:

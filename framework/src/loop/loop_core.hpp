@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "loop/alarm.hpp"
 #include "loop/driver.hpp"
@@ -90,16 +91,24 @@ class SCENEFLOW_API LoopCore final : public Pool {
   class Guard {
    public:
     explicit Guard(const LoopCore& loop) {
-      if (loop.in_afterlife_) (inbox_ = loop.inbox_)->afterlife.lock();
+      if (loop.in_afterlife_) lock(loop);
     }
     Guard(const Guard&) = delete;
     Guard& operator=(const Guard&) = delete;
     ~Guard() {
-      if (inbox_) inbox_->afterlife.unlock();
+      if (inbox_) unlock();
     }
 
    private:
-    std::shared_ptr<Inbox> inbox_;
+    SCENEFLOW_COLD void lock(const LoopCore& loop) {
+      inbox_.emplace(loop.inbox_)->afterlife.lock();
+    }
+    SCENEFLOW_COLD void unlock() noexcept {
+      (*inbox_)->afterlife.unlock();  // NOLINT(bugprone-unchecked-optional-access)
+      inbox_.reset();
+    }
+
+    std::optional<std::shared_ptr<Inbox>> inbox_;
   };
 
   Execution* execution = nullptr;     // the innermost code that is running; the command layer's

@@ -14,7 +14,11 @@ Pool::~Pool() {
 
 void* Pool::carve(std::size_t size) {
   constexpr std::size_t largest_chunk = std::size_t{256} * 1024;
-  if (size > stepped_limit) return add_chunk(std::bit_ceil(size));
+  const auto usable = [size](void* block) {
+    mark(block, size, true);
+    return block;
+  };
+  if (size > stepped_limit) return usable(add_chunk(std::bit_ceil(size)));
 
   size = std::max(size_class(size), std::size_t{1}) * alignment;
   if (spare_size_ < size) {
@@ -23,7 +27,7 @@ void* Pool::carve(std::size_t size) {
     next_chunk_size_ = std::min(next_chunk_size_ * 2, largest_chunk);
   }
   spare_size_ -= size;
-  return std::exchange(spare_, spare_ + size);
+  return usable(std::exchange(spare_, spare_ + size));
 }
 
 std::byte* Pool::add_chunk(std::size_t size) {

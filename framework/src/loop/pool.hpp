@@ -9,6 +9,8 @@
 
 #include <sceneflow/detail/config.hpp>
 
+#include "core/hints.hpp"
+
 #if defined(__SANITIZE_ADDRESS__)
 #define SCENEFLOW_ASAN
 #elif defined(__has_feature)
@@ -38,11 +40,10 @@ class SCENEFLOW_API Pool : public std::pmr::memory_resource {
 
   [[nodiscard]] void* take(std::size_t size) {
     Block*& first = free_[size_class(size)];
-    void* block = first != nullptr ? first : carve(size);
-    mark(block, size, true);
-    if (first != nullptr) first = first->next;
     ++users_;
-    return block;
+    if (first == nullptr) return carve(size);
+    mark(first, size, true);
+    return std::exchange(first, first->next);
   }
 
   void give(void* block, std::size_t size) noexcept {
@@ -65,7 +66,7 @@ class SCENEFLOW_API Pool : public std::pmr::memory_resource {
 
   void retain() noexcept { ++users_; }
   void release() noexcept {
-    if (--users_ == 0) delete this;
+    if (--users_ == 0) expire();
   }
 
   [[nodiscard]] std::pmr::memory_resource& upstream() const noexcept { return upstream_; }
@@ -100,7 +101,8 @@ class SCENEFLOW_API Pool : public std::pmr::memory_resource {
 #endif
   }
 
-  void* carve(std::size_t size);
+  SCENEFLOW_COLD void* carve(std::size_t size);
+  SCENEFLOW_COLD void expire() noexcept { delete this; }
   std::byte* add_chunk(std::size_t size);
 
   void* do_allocate(std::size_t size, std::size_t /*alignment*/) override { return take(size); }

@@ -8,6 +8,7 @@
 
 #include <sceneflow/detail/config.hpp>
 
+#include "core/hints.hpp"
 #include "loop/alarm.hpp"
 
 namespace sceneflow::detail {
@@ -15,8 +16,9 @@ namespace sceneflow::detail {
 /// Alarms by deadline, and then by order.
 ///
 /// A heap decides the exact order. To keep it small when a crowd waits, alarms that are due within
-/// about 17 seconds first sit unsorted in a wheel of 1 ms slots, and enter the heap a slot at a
-/// time. No alarm moves more than once, so no frame pays for a reshuffle.
+/// about 17 seconds first sit unsorted in a wheel of 1 ms slots, and enter the heap one by one,
+/// a little ahead of their turn, which also gives their memory time to reach the cache.
+/// No alarm moves more than once, so no frame pays for a reshuffle.
 class SCENEFLOW_API TimerQueue {
  public:
   explicit TimerQueue(std::pmr::memory_resource& memory) : heap_(&memory) {}
@@ -25,19 +27,38 @@ class SCENEFLOW_API TimerQueue {
   ~TimerQueue();
 
   /// `now` never goes back, and never passes a queued deadline.
-  void insert(Alarm& alarm, Duration deadline, Duration now);
-  void erase(Alarm& alarm) noexcept;
+  void insert(Alarm& alarm, Duration deadline, Duration now) {
+    alarm.deadline_ = deadline;
+    const bool crowded = staged_ > 0 || heap_.size() >= small_heap;
+    if (crowded && tick_of(deadline) - tick_of(now) < slot_count) {
+      stage(alarm);
+    } else {
+      push(alarm);
+    }
+  }
+
+  void erase(Alarm& alarm) noexcept {
+    if (alarm.position_ == in_wheel) {
+      alarm.unlink();
+      --staged_;
+    } else if (alarm.position_ + 1 == heap_.size()) {
+      heap_.pop_back();
+    } else {
+      fill_hole(alarm.position_);
+    }
+  }
 
   /// `never` if the queue is empty.
   [[nodiscard]] Duration earliest() {
-    if (staged_ > 0) unstage();
+    while (staged_ > 0 && (heap_.empty() || first_tick_ <= tick_of(heap_.front().deadline))) feed();
     return heap_.empty() ? never : heap_.front().deadline;
   }
 
   /// Removes the alarm whose deadline `earliest()` has just given.
-  Alarm& pop() noexcept {
+  Alarm& pop() {
     Alarm& first = *heap_.front().alarm;
     erase(first);
+    if (staged_ > 0 && heap_.size() < small_heap) feed();
     return first;
   }
 
@@ -65,10 +86,11 @@ class SCENEFLOW_API TimerQueue {
     return static_cast<std::uint64_t>(time.count()) >> 20U;
   }
 
-  void stage(Alarm& alarm);
-  void unstage();
+  SCENEFLOW_APART void stage(Alarm& alarm);
+  void feed();
   void push(Alarm& alarm);
-  void settle(std::size_t hole, const Entry& entry) noexcept;
+  void fill_hole(std::size_t hole) noexcept;
+  void lift(std::size_t hole, const Entry& entry) noexcept;
   void put(std::size_t position, const Entry& entry) noexcept;
 
   std::pmr::vector<Entry> heap_;

@@ -115,6 +115,10 @@ class SCENEFLOW_API StateNode final : public Scope {
   [[nodiscard]] Chart& chart() const noexcept;
   void arm();
 
+  void warm_up() const noexcept override {
+    prefetch(state_, sizeof(Activation));
+    prefetch_host();
+  }
   void resume() override;
   void on_child_ended(Job& child) override;
   void dispose() noexcept override;

@@ -19,6 +19,7 @@ class Machine;
 class MailSlot;
 class Probe;
 class ObserverProbe;
+struct Fittings;
 
 /// An outcome, the end of a graceful exit, or a raised event, waiting for its turn.
 struct News {
@@ -64,6 +65,8 @@ struct ChartExtras {
   std::optional<Outcome> outcome;
   std::shared_ptr<MailSlot> mail_slot;
   std::vector<std::shared_ptr<EndWatcher>> end_watchers;
+  std::shared_ptr<Fittings>
+      fittings;  // the machine's, in its outermost chart; outlives `observers`
   std::shared_ptr<ObserverProbe> observers;
   const Snapshot::Command* restoring = nullptr;  // the command that a restore is starting
 };
@@ -145,12 +148,12 @@ class SCENEFLOW_API Chart : public Host {
   [[nodiscard]] Work& make_letter(Event event, std::shared_ptr<void> receipt = nullptr);
 
   // Outcomes and graceful exits: outcomes.cpp.
-  void report(Activation& state, Outcome&& outcome, bool outlives_state);
+  SCENEFLOW_APART void report(Activation& state, Outcome&& outcome, bool outlives_state);
   /// The first outcome of that state that has not been routed yet, a fault before a success.
   [[nodiscard]] const Outcome* pending_outcome(const Activation& state) const;
   /// Drops what was waiting on a state that has been left.
-  void forget(Activation& state);
-  void raise_done_events(const Activation& final_state);
+  SCENEFLOW_APART void forget(Activation& state);
+  SCENEFLOW_APART void raise_done_events(const Activation& final_state);
   void depart(const Plan& plan, const Cause& cause, const Snapshot::Command* saved = nullptr);
   void cancel_departure(Activation& state);
   void on_via_ended(Activation& state, Job& command);
@@ -168,7 +171,7 @@ class SCENEFLOW_API Chart : public Host {
   void on_command_stopped(const Job& job) override;
 
   /// Tells each probe. An exception from one is a fault of the flow.
-  void tell_probes(FunctionRef<void(Probe&)> message);
+  SCENEFLOW_APART void tell_probes(FunctionRef<void(Probe&)> message);
 
   Phase phase = Phase::idle;
   const bool is_inner;
@@ -190,8 +193,9 @@ class SCENEFLOW_API Chart : public Host {
 
   bool tell_listeners(const Event& event);
   Delivery offer(const Event& event, bool& for_suspended);
-  Delivery send_later(const Event& event);
-  Delivery defer(const Event& event, bool for_suspended);
+  SCENEFLOW_APART Delivery dispatch_in_full(const Event& event);
+  SCENEFLOW_APART Delivery send_later(const Event& event);
+  SCENEFLOW_COLD Delivery defer(const Event& event, bool for_suspended);
   bool release_deferred();
 
   News& add_news(News::Kind kind, Activation* state, Outcome&& outcome);

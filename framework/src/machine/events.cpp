@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "machine/chart.hpp"
+#include "machine/microstep.hpp"
 #include "machine/probe.hpp"
 #include "machine/selector.hpp"
 
@@ -30,6 +31,13 @@ class Letter final : public Work {
   Event event_;
   std::shared_ptr<void> receipt_;  // its end tells a mailbox that there is room again
 };
+
+const Rule* first_match(const Row& state, const Event& event) {
+  for (const Rule& rule : state.rules(Topic::event)) {
+    if (rule.event.matches(event)) return &rule;
+  }
+  return nullptr;
+}
 
 }  // namespace
 
@@ -63,7 +71,23 @@ void Chart::raise(std::string_view name) {
   add_news(News::Kind::event, nullptr, success()).event = EventName{name};
 }
 
+/// An event that no command waits for, and that the one active leaf takes in a hop, needs no
+/// choice.
 Delivery Chart::dispatch(const Event& event) {
+  const bool has_audience = extras_ != nullptr && !extras_->listeners.empty();
+  if (phase == Phase::running && !has_audience && !table().has_regions() &&
+      !table().has_eventless()) {
+    Activation& leaf = root.first_leaf();
+    const Rule* rule = first_match(*leaf.row, event);
+    if (rule != nullptr && Microstep::can_hop(*this, leaf, *rule)) {
+      Microstep{*this, event}.hop(leaf, *rule);
+      return Delivery::handled;
+    }
+  }
+  return dispatch_in_full(event);
+}
+
+Delivery Chart::dispatch_in_full(const Event& event) {
   bool for_suspended = false;
   Delivery delivery = offer(event, for_suspended);
   if (delivery == Delivery::queued) delivery = defer(event, for_suspended);

@@ -30,8 +30,14 @@ Machine::Machine(LoopCore& core, const SharedDefinition& definition, void* game,
                  const MachineOptions& options)
     : Scheduler(core, game, options), chart_(*this, definition ? definition : empty_definition()) {
   retain();  // the chart's
-  if (!definition) rig().flowless = true;
+  if (!definition) fittings().flowless = true;
   if (core.closed()) die();
+}
+
+Fittings& Machine::fittings() {
+  std::shared_ptr<Fittings>& own = chart_.extras().fittings;
+  if (!own) own = std::make_shared<Fittings>();
+  return *own;
 }
 
 void Machine::shut_down() {
@@ -72,7 +78,7 @@ const Row& Machine::state_named(std::string_view name) {
 }
 
 bool Machine::spend_last_transitions(const Plan& plan) {
-  std::vector<std::string>& trail = rig().trail;
+  std::vector<std::string>& trail = fittings().trail;
   if (budget == std::min(trail_length, limits().transitions)) trail.clear();
   trail.emplace_back(plan.from->name);
   if (budget > 0) {
@@ -95,49 +101,50 @@ void Machine::on_paused(bool paused) {
 }
 
 void Machine::on_drained() {
-  if (rig_ && has_flow()) rig_->outgrown.clear();
+  if (fittings_if_any() && has_flow()) fittings().outgrown.clear();
   chart_.tell_end_watchers();
 }
 
 void Machine::attach(Probe& probe) {
-  if (!in_step()) std::erase(rig().probes, nullptr);
-  rig().probes.push_back(&probe);
+  if (!in_step()) std::erase(fittings().probes, nullptr);
+  fittings().probes.push_back(&probe);
   watched = true;
 }
 
 void Machine::detach(Probe& probe) noexcept {
-  if (!rig_) return;
-  std::ranges::replace(rig_->probes, &probe, nullptr);
-  watched = !rig_->fixed.empty() || !rig_->stubs.empty() ||
-            std::ranges::any_of(rig_->probes, [](const Probe* left) { return left != nullptr; });
+  Fittings* own = fittings_if_any();
+  if (own == nullptr) return;
+  std::ranges::replace(own->probes, &probe, nullptr);
+  watched = !own->fixed.empty() || !own->stubs.empty() ||
+            std::ranges::any_of(own->probes, [](const Probe* left) { return left != nullptr; });
 }
 
 void Machine::for_each_probe(FunctionRef<void(Probe&)> visit) {
   // NOLINTNEXTLINE(modernize-loop-convert): a probe may attach another
-  for (std::size_t i = 0; i < rig().probes.size(); ++i) {
-    if (Probe* probe = rig_->probes[i]) visit(*probe);
+  for (std::size_t i = 0; i < fittings().probes.size(); ++i) {
+    if (Probe* probe = fittings().probes[i]) visit(*probe);
   }
 }
 
 void Machine::fix_value(std::string name, double value) {
   const Step step{*this};  // so that `when` rules see it
-  rig().fixed[std::move(name)] = value;
+  fittings().fixed[std::move(name)] = value;
   watched = true;
   chart_.renew_polls();
 }
 
 const double* Machine::fixed_value(std::string_view name) const {
-  const auto found = rig_->fixed.find(name);
-  return found != rig_->fixed.end() ? &found->second : nullptr;
+  const auto found = fittings_if_any()->fixed.find(name);
+  return found != fittings_if_any()->fixed.end() ? &found->second : nullptr;
 }
 
 void Machine::stub(std::string state, CommandSpec command) {
-  rig().stubs.emplace(std::move(state), std::move(command));
+  fittings().stubs.emplace(std::move(state), std::move(command));
   watched = true;
 }
 
 const CommandSpec* Machine::stub_for(const Row& state) const {
-  const auto [first, end] = rig_->stubs.equal_range(state.name);
+  const auto [first, end] = fittings_if_any()->stubs.equal_range(state.name);
   return first != end ? &std::prev(end)->second : nullptr;
 }
 

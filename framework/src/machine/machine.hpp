@@ -9,6 +9,16 @@
 
 namespace sceneflow::detail {
 
+/// What only a machine that is watched, has no flow, or runs into a limit needs.
+struct Fittings {
+  std::vector<Probe*> probes;  // null where one was detached
+  std::map<std::string, double, std::less<>> fixed;
+  std::multimap<std::string, CommandSpec, std::less<>> stubs;  // old ones may still be running
+  std::vector<std::string> trail;          // the last transitions before the limit
+  std::vector<SharedDefinition> outgrown;  // earlier flows that something may still refer to
+  bool flowless = false;
+};
+
 /// What a `StateMachine` is a handle to: a scheduler and the outermost chart, in one block.
 class SCENEFLOW_API Machine final : public Scheduler {
  public:
@@ -17,7 +27,9 @@ class SCENEFLOW_API Machine final : public Scheduler {
           const MachineOptions& options);
 
   [[nodiscard]] Chart& chart() noexcept { return chart_; }
-  [[nodiscard]] bool has_flow() const noexcept { return !rig_ || !rig_->flowless; }
+  [[nodiscard]] bool has_flow() const noexcept {
+    return !fittings_if_any() || !fittings_if_any()->flowless;
+  }
 
   /// Ends everything for good. It may be called from anywhere.
   void shut_down();
@@ -26,7 +38,10 @@ class SCENEFLOW_API Machine final : public Scheduler {
   const Row& state_named(std::string_view name);
 
   /// Keeps a replaced flow until no work is in flight; without a flow, for good.
-  void keep_replaced(SharedDefinition flow) { rig().outgrown.push_back(std::move(flow)); }
+  void keep_replaced(SharedDefinition flow) { fittings().outgrown.push_back(std::move(flow)); }
+
+  /// How many transitions before the limit are remembered, to name the cycle.
+  static constexpr std::uint32_t trail_length = 64;
 
   /// Counts a transition against the limit. False if that has ended the machine.
   bool spend_transition(const Plan& plan) {
@@ -62,18 +77,11 @@ class SCENEFLOW_API Machine final : public Scheduler {
     void destroy() noexcept override { scheduler.release(); }
   };
 
-  struct Rig {
-    std::vector<Probe*> probes;  // null where one was detached
-    std::map<std::string, double, std::less<>> fixed;
-    std::multimap<std::string, CommandSpec, std::less<>> stubs;  // old ones may still be running
-    std::vector<std::string> trail;          // the last transitions before the limit
-    std::vector<SharedDefinition> outgrown;  // earlier flows that something may still refer to
-    bool flowless = false;
-  };
-
-  static constexpr std::uint32_t trail_length = 64;
-
-  Rig& rig() { return rig_ ? *rig_ : *(rig_ = std::make_unique<Rig>()); }
+  Fittings& fittings();
+  [[nodiscard]] Fittings* fittings_if_any() const noexcept {
+    const ChartExtras* extras = chart_.extras_if_any();
+    return extras != nullptr ? extras->fittings.get() : nullptr;
+  }
   [[nodiscard]] const CommandSpec* stub_for(const Row& state) const;
   bool spend_last_transitions(const Plan& plan);
 
@@ -86,7 +94,6 @@ class SCENEFLOW_API Machine final : public Scheduler {
   void on_context_lost() override;
   void destroy() noexcept override;
 
-  std::unique_ptr<Rig> rig_;
   Outermost chart_;
 };
 

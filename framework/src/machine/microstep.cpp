@@ -102,6 +102,25 @@ void Microstep::fire(std::span<Plan> plans) {
   if (watched) {
     for (const Plan& plan : plans) tell(plan, &Probe::after_transition);
   }
+  review_deferred();
+}
+
+void Microstep::hop(Activation& state, const Rule& rule) {
+  const Row& target = *rule.hop;
+  const Row& source = *state.row;
+  --chart_.scheduler.budget;
+  come_from(&source);
+  chart_.previous = &source;
+  leave(state);
+  if (!chart_.running()) return;
+  const StateId back = &target == &source ? state.back : source.id;
+  state = Activation{target, state.parent};
+  state.back = back;
+  begin(state);
+  review_deferred();
+}
+
+void Microstep::review_deferred() noexcept {
   if (ChartExtras* extras = chart_.extras_if_any(); extras && !extras->deferred.empty()) {
     extras->deferred_may_be_free = true;
     chart_.scheduler.stir();
@@ -198,7 +217,7 @@ void Microstep::halt(Activation& state) {
 }
 
 /// Each part happens once, even if one of them destroys the machine and so comes back here.
-void Microstep::leave(Activation& state) {
+inline void Microstep::leave(Activation& state) {
   if (state.node != nullptr) state.node->stop();
   const std::span<const Operation> actions = state.row->operations(Moment::exit);
   while (state.exit_actions_run < actions.size()) run(actions[state.exit_actions_run++], state);
@@ -262,10 +281,10 @@ std::span<const StateId> Microstep::resolve(Activation& state, const Row* histor
   return is_history ? resolve(state, child) : row.initial;
 }
 
-void Microstep::begin(Activation& state) {
+inline void Microstep::begin(Activation& state) {
   const Row& row = *state.row;
   if (row.final && state.parent == &chart_.root) chart_.phase = Chart::Phase::ending;
-  if (!row.rules(Topic::after).empty()) chart_.node_of(state).start_timers();
+  if (!row.rules(Topic::after).empty()) start_timers(state);
   announce(state, Moment::enter);
   run(row.operations(Moment::enter), state);
   if (!chart_.running()) return;
@@ -277,6 +296,8 @@ void Microstep::begin(Activation& state) {
     chart_.report(state, success(), false);
   }
 }
+
+void Microstep::start_timers(Activation& state) { chart_.node_of(state).start_timers(); }
 
 /// Tells whether the state has a command of its own.
 bool Microstep::start_commands(Activation& state) {
@@ -328,19 +349,19 @@ void Microstep::resume(Activation& top) {
   });
 }
 
-void Microstep::announce(const Activation& state, Moment moment) {
-  if (!chart_.scheduler.watched || state.parent == nullptr) return;
+void Microstep::tell_of(const Activation& state, Moment moment) {
+  if (state.parent == nullptr) return;
   const Row& row = *state.row;
   chart_.tell_probes([&](Probe& probe) { probe.on_state(chart_, row, moment); });
 }
 
-void Microstep::run(std::span<const Operation> operations, Activation& state) {
+inline void Microstep::run(std::span<const Operation> operations, Activation& state) {
   for (const Operation& operation : operations) {
     if (!chart_.running() || !run(operation, state)) return;
   }
 }
 
-bool Microstep::run(const Operation& operation, Activation& state) {
+inline bool Microstep::run(const Operation& operation, Activation& state) {
   if (operation.invoke == nullptr || chart_.scheduler.watched) {
     return run_actions(chart_, {operation.action, 1}, state, cause_);
   }

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "machine/chart.hpp"
+#include "machine/machine.hpp"
 
 namespace sceneflow::detail {
 
@@ -11,12 +11,27 @@ namespace sceneflow::detail {
 class SCENEFLOW_API Microstep {
  public:
   Microstep(Chart& chart, const Cause& cause) noexcept : chart_(chart), cause_(cause) {}
+  Microstep(Chart& chart, const Event& event) noexcept : chart_(chart) {
+    Access::impl(cause_).event = &event;
+  }
 
   /// Takes transitions that do not conflict. A graceful one only starts its command. `prepared`
   /// runs in place of the target's own command.
   void take(std::span<Plan> plans, Job* prepared = nullptr);
 
-  /// The same, when the graceful exits are over.
+  /// Whether `rule` is a hop that nothing complicates: no stack, no graceful exit under way, no
+  /// probe that wants a plan, and no limit in sight.
+  static bool can_hop(const Chart& chart, const Activation& state, const Rule& rule) noexcept {
+    const ChartExtras* extras = chart.extras_if_any();
+    return rule.hop != nullptr && state.next == nullptr && !chart.scheduler.watched &&
+           chart.scheduler.budget > Machine::trail_length &&
+           (extras == nullptr || extras->departures.empty());
+  }
+
+  /// Does what `take` would for such a rule, without making a plan.
+  void hop(Activation& state, const Rule& rule);
+
+  /// Like `take`, when the graceful exits are over.
   void fire(std::span<Plan> plans);
 
   /// Enters the root, and below it `targets` or else the initial states.
@@ -36,11 +51,15 @@ class SCENEFLOW_API Microstep {
   void suspend(Activation& top);
   void resume(Activation& top);
   /// Calls the probes, if there are any.
-  void announce(const Activation& state, Moment moment);
+  void announce(const Activation& state, Moment moment) {
+    if (chart_.scheduler.watched) tell_of(state, moment);
+  }
 
  private:
   void tell(const Plan& plan, void (Probe::*message)(const Chart&, const Plan&, const Cause&));
   void prepare(Job* command, std::span<const StateId> targets) noexcept;
+  void review_deferred() noexcept;
+  SCENEFLOW_COLD void tell_of(const Activation& state, Moment moment);
   void clear(Plan& plan);
   void fill(const Plan& plan);
   bool exit_children(Activation& state, const Reach& reach);
@@ -49,7 +68,8 @@ class SCENEFLOW_API Microstep {
   void record_histories(const Activation& state);
   std::span<const StateId> resolve(Activation& state, const Row* history);
   void begin(Activation& state);
-  bool start_commands(Activation& state);
+  SCENEFLOW_APART bool start_commands(Activation& state);
+  SCENEFLOW_APART void start_timers(Activation& state);
 
   void come_from(const Row* state) noexcept;
   void run(std::span<const Operation> operations, Activation& state);

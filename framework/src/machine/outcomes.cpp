@@ -105,9 +105,12 @@ void Chart::route_success(Activation& first, Outcome& outcome) {
       if (first.row->final && !first.row->succeeds_at_once) raise_done_events(first);
     }
     if (phase == Phase::running) {
+      const std::span<const Rule> rules = state->row->rules(Topic::success);
+      if (!rules.empty() && Microstep::can_hop(*this, *state, rules[0])) {
+        return Microstep{*this, cause}.hop(*state, rules[0]);
+      }
       Plan plan;
-      Selector selector{*this, cause, Topic::success};
-      const Verdict verdict = selector.pick(*state, state->row->rules(Topic::success), plan);
+      const Verdict verdict = Selector{*this, cause, Topic::success}.pick(*state, rules, plan);
       if (verdict == Verdict::chosen) Microstep{*this, cause}.take({&plan, 1});
       const bool stayed = verdict == Verdict::chosen && plan.move == Move::stay;
       if (!running() || (verdict != Verdict::none && !stayed)) return;
@@ -144,6 +147,8 @@ void Chart::on_timer(Activation& state, std::span<const Rule> rules) {
   if (phase != Phase::running) return;
   const Turn turn{*this};
   const Cause cause;
+  if (Microstep::can_hop(*this, state, rules[0]))
+    return Microstep{*this, cause}.hop(state, rules[0]);
   Plan plan;
   if (Selector{*this, cause, Topic::after}.pick(state, rules, plan) == Verdict::chosen) {
     Microstep{*this, cause}.take({&plan, 1});

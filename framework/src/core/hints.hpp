@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// What the compiler and the processor cannot know about the paths that run in every frame.
+
+// A function that is kept apart does not burden its caller's registers. A cold one is rare, too.
+#if defined(__GNUC__)
+#define SCENEFLOW_APART [[gnu::noinline]]
+#define SCENEFLOW_COLD [[gnu::cold, gnu::noinline]]
+#else
+#define SCENEFLOW_APART
+#define SCENEFLOW_COLD
+#endif
+
+namespace sceneflow::detail {
+
+/// Starts loading memory that is about to be used. It need not be valid.
+inline void prefetch([[maybe_unused]] const void* address, [[maybe_unused]] std::size_t size) {
+#if defined(__GNUC__)
+  constexpr std::size_t line = 64;
+  const auto first = reinterpret_cast<std::uintptr_t>(address);
+  for (std::size_t offset = 0; offset < size + line - 1; offset += line) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(first + offset));
+  }
+#endif
+}
+
+}  // namespace sceneflow::detail
