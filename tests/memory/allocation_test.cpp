@@ -98,6 +98,7 @@ TEST_F(Memory, AMillionWarmStageChangesAllocateNothingAndLeaveMemoryFlat) {
   EXPECT_EQ(game.count, 3 * 1'000'006);
 }
 
+// With values of up to 32 bytes. A larger one, such as a whole Event that wins a race, is boxed.
 TEST_F(Memory, WarmJoinsCallbacksAndOutcomesAllocateNothing) {
   FlowBuilder<Game> flow;
   flow.state("a",
@@ -106,17 +107,19 @@ TEST_F(Memory, WarmJoinsCallbacksAndOutcomesAllocateNothing) {
                self.listen<Hit>([] {});
                self.provide<int>(1);
                const Handle sleeper = self.spawn<Sleeper>();
-               co_await self.with_timeout(
-                   1s, self.any(sleeper, self.next("a.name.past.fifteen.letters")));
+               co_await self.next("a.name.past.fifteen.letters");
+               co_await self.with_timeout(1s, self.all(self.next<Hit>(), self.wait(1ms)));
+               co_await self.any(sleeper, self.next<Ping>());
                co_return success(5);
              })
       .then("a");
   StateMachine<Game> machine{loop, flow.build().value(), game};
   machine.start();
   const auto round = [&] {
+    machine.send("a.name.past.fifteen.letters");
     loop.advance(2ms);
     machine.send(Hit{1});
-    machine.send("a.name.past.fifteen.letters");
+    machine.send(Ping{});
   };
   EXPECT_EQ(allocations_in(100, round), 0U);
   EXPECT_EQ(game.count, 105);
