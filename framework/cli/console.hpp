@@ -18,7 +18,7 @@ struct Console {
   bool interactive = false;  // a person types into `in`
 
   /// Prints the problems and warnings, and gives whether there was no problem.
-  bool report(const Result<void>& result) const;  // NOLINT(modernize-use-nodiscard)
+  bool report(const Result<void>& result) const;
 
   [[nodiscard]] Exit refuse_call(const std::string& message) const;
 };

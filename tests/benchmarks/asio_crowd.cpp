@@ -22,8 +22,7 @@ struct GameClock {
   [[maybe_unused]] static constexpr bool is_steady = true;
 
   static time_point now() { return time; }
-  static inline time_point
-      time;  // NOLINT(*-avoid-non-const-global-variables): Asio's clocks are static
+  static inline time_point time;
 };
 
 /// The reactor must look at the timers in each poll, whatever the real time is.

@@ -9,7 +9,7 @@
 
 namespace {
 
-std::size_t allocated = 0;  // NOLINT(*-avoid-non-const-global-variables)
+std::size_t allocated = 0;
 
 /// A target: how many times faster than its baseline a workload must be.
 struct Target {
@@ -63,7 +63,6 @@ class RatioReporter final : public benchmark::ConsoleReporter {
 
 }  // namespace
 
-// NOLINTBEGIN(*-no-malloc)
 void* operator new(std::size_t size) {
   ++allocated;
   return std::malloc(size + 1);
@@ -79,7 +78,6 @@ void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { std
 void operator delete(void* block, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
   std::free(block);
 }
-// NOLINTEND(*-no-malloc)
 
 std::size_t bench::allocations() { return allocated; }
 

@@ -4,7 +4,6 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <memory_resource>
 #include <vector>
 
 #include <benchmark/benchmark.h>
@@ -16,7 +15,7 @@ using namespace std::chrono_literals;
 /// Calls of the global `operator new` so far, aligned ones too. main.cpp counts them.
 std::size_t allocations();
 
-inline bool has_failed = false;  // NOLINT(*-avoid-non-const-global-variables)
+inline bool has_failed = false;
 
 /// Fails the benchmark unless its work was really done.
 inline void require(benchmark::State& state, bool done, const char* what) {
@@ -82,24 +81,5 @@ void measure_frames(benchmark::State& state, const std::int64_t& changes, const 
   }
   require(state, changes == expected, "the crowd made the wrong number of changes");
 }
-
-/// Knows how much memory is out.
-class Scales final : public std::pmr::memory_resource {
- public:
-  std::size_t bytes = 0;
-
- private:
-  void* do_allocate(std::size_t size, std::size_t alignment) override {
-    bytes += size;
-    return std::pmr::new_delete_resource()->allocate(size, alignment);
-  }
-  void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
-    bytes -= size;
-    std::pmr::new_delete_resource()->deallocate(block, size, alignment);
-  }
-  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
-    return this == &other;
-  }
-};
 
 }  // namespace bench

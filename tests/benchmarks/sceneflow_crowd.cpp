@@ -3,6 +3,7 @@
 
 #include <sceneflow/sceneflow.hpp>
 
+#include "../support/scales.hpp"
 #include "measure.hpp"
 
 namespace bench {

@@ -1,15 +1,15 @@
 #include <cstdlib>
 #include <new>
 
+#include "support/scales.hpp"
 #include "support/stage.hpp"
 
 // A program of its own, since it replaces the global allocator to count what passes through.
 
 namespace {
-std::size_t allocations = 0;  // NOLINT(*-avoid-non-const-global-variables)
+std::size_t allocations = 0;
 }
 
-// NOLINTBEGIN(*-no-malloc)
 void* operator new(std::size_t size) {
   ++allocations;
   return std::malloc(size + 1);
@@ -22,32 +22,11 @@ void operator delete(void* block) noexcept { std::free(block); }
 void operator delete(void* block, std::size_t /*size*/) noexcept { std::free(block); }
 void operator delete[](void* block) noexcept { std::free(block); }
 void operator delete[](void* block, std::size_t /*size*/) noexcept { std::free(block); }
-// NOLINTEND(*-no-malloc)
 
 namespace allocation_test {
 namespace {
 
 using namespace stage;
-
-/// Counts what the loop's pools ask for, which the global count misses when it is aligned.
-class Counting final : public std::pmr::memory_resource {
- public:
-  std::size_t bytes = 0;
-
- private:
-  void* do_allocate(std::size_t size, std::size_t alignment) override {
-    ++allocations;
-    bytes += size;
-    return std::pmr::new_delete_resource()->allocate(size, alignment);
-  }
-  void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
-    bytes -= size;
-    std::pmr::new_delete_resource()->deallocate(block, size, alignment);
-  }
-  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
-    return this == &other;
-  }
-};
 
 struct Sleeper : Command<Game> {
   Task run() override {
@@ -71,12 +50,12 @@ class Memory : public ::testing::Test {
   template <class F>
   std::size_t allocations_in(int rounds, const F& round) {
     for (int i = 0; i < 4; ++i) round();
-    const std::size_t before = allocations;
+    const std::size_t before = allocations + upstream.calls;
     for (int i = 0; i < rounds; ++i) round();
-    return allocations - before;
+    return allocations + upstream.calls - before;
   }
 
-  Counting upstream;
+  Scales upstream;
   Game game;
   Loop loop{&upstream};
 };
@@ -157,7 +136,7 @@ TEST_F(Memory, WarmRegionsStacksHistoriesAndGracefulExitsAllocateNothing) {
 }
 
 TEST(MemoryResource, GetsEverythingBackWhenTheLastHandleIsGone) {
-  Counting upstream;
+  Scales upstream;
   Game game;
   Handle survivor;
   {

@@ -53,7 +53,7 @@ class [[nodiscard("sceneflow: this does nothing without co_await")]] Async {
     T await_resume() {
       if (slot_.exception) std::rethrow_exception(slot_.exception);
       if constexpr (!std::is_void_v<T>) {
-        return std::move(*slot_.value);  // NOLINT(bugprone-unchecked-optional-access)
+        return std::move(*slot_.value);
       }
     }
 

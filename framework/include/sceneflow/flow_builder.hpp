@@ -15,8 +15,6 @@ enum class Depth : unsigned char { shallow, deep };
 inline constexpr Depth shallow = Depth::shallow;
 inline constexpr Depth deep = Depth::deep;
 
-// NOLINTBEGIN(modernize-use-nodiscard): the last call of a chain is not used
-
 /// Describes a state. It is a cheap view into its `FlowBuilder`, and must not outlive that.
 /// Mistakes are reported by `build()`, with the line on which they were written.
 template <class C>
@@ -187,8 +185,6 @@ class StateBuilder {
 
   detail::StateDraft draft_;
 };
-
-// NOLINTEND(modernize-use-nodiscard)
 
 /// Describes a flow. It is itself the root state: its transitions are taken from anywhere, and its
 /// `with` commands run beside all states.

@@ -44,11 +44,11 @@ class SCENEFLOW_API Handle {
   /// `callback` takes nothing or the `Outcome`. It fires once, at once if the command has already
   /// ended that way. Attached inside a command, it ends with that command.
   template <class F>
-  const Handle& on_success(F callback) const {  // NOLINT(modernize-use-nodiscard)
+  const Handle& on_success(F callback) const {
     return on(RunStatus::succeeded, std::move(callback));
   }
   template <class F>
-  const Handle& on_fault(F callback) const {  // NOLINT(modernize-use-nodiscard)
+  const Handle& on_fault(F callback) const {
     return on(RunStatus::faulted, std::move(callback));
   }
 
@@ -83,7 +83,7 @@ class SCENEFLOW_API Handle {
   static Task watch(detail::Job& /*pool*/, Handle handle, RunStatus wanted, F callback);
 
   template <class F>
-  const Handle& on(RunStatus wanted, F callback) const {  // NOLINT(modernize-use-nodiscard)
+  const Handle& on(RunStatus wanted, F callback) const {
     if (status() == RunStatus::running) {
       attach(watch(*impl_, *this, wanted, std::move(callback)));
     } else if (may_call_back()) {
@@ -99,10 +99,8 @@ class Handle::Awaiter : public std::suspend_always {
  public:
   Awaiter(Handle handle, detail::Job& job) noexcept : handle_(std::move(handle)), job_(job) {}
 
-  // NOLINTBEGIN(modernize-use-nodiscard)
   bool await_suspend(std::coroutine_handle<> frame) const { return handle_.suspend(job_, frame); }
   Outcome await_resume() const { return handle_.observe(); }
-  // NOLINTEND(modernize-use-nodiscard)
 
  private:
   Handle handle_;

@@ -57,7 +57,7 @@ class SCENEFLOW_API MachineRef {
 
   /// Takes an event or an event's name, and runs to completion.
   template <class E>
-  Delivery send(E&& event) const {  // NOLINT(modernize-use-nodiscard)
+  Delivery send(E&& event) const {
     return send_event(detail::as_event(std::forward<E>(event)));
   }
 

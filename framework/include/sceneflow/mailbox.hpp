@@ -20,7 +20,7 @@ class SCENEFLOW_API Mailbox {
   /// Takes an event or an event's name. Each thread's events arrive in the order of its posts.
   /// False if the machine is gone, or if `Limits::queued_events` posts are still waiting.
   template <class E>
-  bool post(E&& event) const {  // NOLINT(modernize-use-nodiscard)
+  bool post(E&& event) const {
     return post_event(detail::as_event(std::forward<E>(event)));
   }
 

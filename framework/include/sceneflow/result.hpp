@@ -72,7 +72,6 @@ class [[nodiscard]] Result : public Result<void> {
     if (*this) detail::refuse("a Result needs a value or a problem");
   }
 
-  // NOLINTBEGIN(bugprone-unchecked-optional-access): without problems there is a value
   [[nodiscard]] const T& value() const& {
     Result<void>::value();
     return *value_;
@@ -81,7 +80,6 @@ class [[nodiscard]] Result : public Result<void> {
     Result<void>::value();
     return std::move(*value_);
   }
-  // NOLINTEND(bugprone-unchecked-optional-access)
 
  private:
   std::optional<T> value_;

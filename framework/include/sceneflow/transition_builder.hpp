@@ -35,8 +35,6 @@ class Weighted : detail::Candidate {
   friend class TransitionBuilder;
 };
 
-// NOLINTBEGIN(modernize-use-nodiscard): the last call of a chain is not used
-
 /// Describes a transition. The call that says where it goes finishes it, and gives its state back.
 ///
 /// A guard or action takes `(C&)` or `(C&, const Payload&)`, where the payload is the event or the
@@ -151,7 +149,5 @@ class [[nodiscard(
 
   detail::TransitionDraft draft_;
 };
-
-// NOLINTEND(modernize-use-nodiscard)
 
 }  // namespace sceneflow

@@ -77,7 +77,7 @@ bool Port::suspend(Job& job, const FunctionRef<void()>* start, const SharedPort&
 
 Answer Port::take() {
   taken_ = true;
-  return *std::exchange(answer_, std::nullopt);  // NOLINT(bugprone-unchecked-optional-access)
+  return *std::exchange(answer_, std::nullopt);
 }
 
 void Port::lend(Job& job) {

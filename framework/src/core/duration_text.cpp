@@ -37,7 +37,7 @@ std::optional<Duration> parse_duration(std::string_view text) {
     fraction = take_digits(text);
   }
   while (text.starts_with(' ')) text.remove_prefix(1);
-  const auto unit = std::ranges::find(units, text, &Unit::name);  // NOLINT(*-qualified-auto)
+  const auto unit = std::ranges::find(units, text, &Unit::name);
   if (unit == units.end() || (whole.empty() && fraction.empty())) return std::nullopt;
 
   std::int64_t count = 0;

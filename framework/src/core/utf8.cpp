@@ -86,7 +86,6 @@ std::size_t width_of(std::string_view text) noexcept {
   std::size_t width = 0;
   while (!text.empty()) {
     const char32_t character = take_character(text).value_or(replacement);
-    // NOLINTNEXTLINE(*-qualified-auto)
     const auto block = std::ranges::find_if(blocks, [&](const Block& candidate) {
       return candidate.first <= character && character <= candidate.last;
     });

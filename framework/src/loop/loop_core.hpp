@@ -104,7 +104,7 @@ class SCENEFLOW_API LoopCore final : public Pool {
       inbox_.emplace(loop.inbox_)->afterlife.lock();
     }
     SCENEFLOW_COLD void unlock() noexcept {
-      (*inbox_)->afterlife.unlock();  // NOLINT(bugprone-unchecked-optional-access)
+      (*inbox_)->afterlife.unlock();
       inbox_.reset();
     }
 

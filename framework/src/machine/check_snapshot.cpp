@@ -112,7 +112,7 @@ class SnapshotCheck {
     const std::vector<StateId> targets = find_all(via.targets);
     if (targets.size() != via.targets.size()) return;
     if (const Rule* rule = find_graceful_rule(row, via.trigger, via.command.name, targets)) {
-      check_inner(&via.command, *rule->transition->via);  // NOLINT(bugprone-unchecked-*)
+      check_inner(&via.command, *rule->transition->via);
     } else {
       refuse(name(row) + " was being left via " + via.command.name +
              ", but has no such transition");

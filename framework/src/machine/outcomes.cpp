@@ -163,7 +163,6 @@ void Chart::depart(const Plan& plan, const Cause& cause, const Snapshot::Command
   if (cause.event() != nullptr) departure.event = *cause.event();
   if (cause.outcome() != nullptr) departure.outcome = *cause.outcome();
   source.departing = true;
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the rule is graceful
   start_command(source, *plan.rule->transition->via, Role::via, 0, saved);
 }
 

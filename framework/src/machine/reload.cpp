@@ -166,14 +166,12 @@ class Reloader {
       Activation& source = *departure.plan.source;
       const Transition& old = *departure.plan.rule->transition;
       const std::vector<StateId> targets = translate(departure.plan.targets);
-      // NOLINTBEGIN(bugprone-unchecked-optional-access): both rules are graceful
       const Rule* rule = find_graceful_rule(*successor(*source.row), trigger_words(departure.plan),
                                             old.via->name, targets);
       if (rule == nullptr || !is_same(*old.via, *rule->transition->via)) {
         chart_.cancel_departure(source);
         continue;
       }
-      // NOLINTEND(bugprone-unchecked-optional-access)
       departure.plan.rule = rule;
       departure.plan.targets = {};
       if (!targets.empty()) departure.plan.targets = {&new_->table[targets[0]].id, 1};

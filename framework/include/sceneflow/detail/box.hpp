@@ -16,7 +16,7 @@ namespace sceneflow::detail {
 /// goes to the heap, where copies of the box share it.
 class Box {
  public:
-  Box() noexcept {}  // NOLINT(modernize-use-equals-default): `Box{}` must not clear the storage
+  Box() noexcept {}  // not defaulted: `Box{}` must not clear the storage
 
   template <class T, class... Arguments>
   explicit Box(std::in_place_type_t<T> /*type*/, Arguments&&... arguments) : kind_(&kind_of<T>) {

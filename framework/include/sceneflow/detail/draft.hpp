@@ -56,11 +56,9 @@ SCENEFLOW_API Result<std::shared_ptr<const Definition>> build_draft(const Draft&
 struct TransitionDraft;
 
 struct SCENEFLOW_API StateDraft {
-  // NOLINTBEGIN(modernize-use-nodiscard)
   StateDraft add_state(const Name& name, StateKind kind) const;
   TransitionDraft add_transition(Trigger trigger, std::source_location where,
                                  EventPattern event = {}, Duration delay = {}) const;
-  // NOLINTEND(modernize-use-nodiscard)
   void set_command(CommandSpec&& command) const;
   void add_with(CommandSpec&& command) const;
   void add_action(Moment moment, Callback&& action) const;

@@ -11,7 +11,7 @@ namespace sceneflow::detail {
 /// of usual length allocates nothing.
 class SCENEFLOW_API EventName {
  public:
-  EventName() noexcept {}  // NOLINT(modernize-use-equals-default): must not clear the buffer
+  EventName() noexcept {}  // not defaulted: must not clear the buffer
   explicit EventName(std::string_view text) { assign(text); }
   EventName(const EventName& other) {
     if (other.size_ != 0) assign(other.view());

@@ -59,7 +59,7 @@ class SCENEFLOW_API EventAwaiter : public std::suspend_always {
 template <class E, class Given = E>
 class [[nodiscard("sceneflow: this does not wait without co_await")]] NextEvent {
  public:
-  NextEvent() noexcept {}  // NOLINT(modernize-use-equals-default): see Named
+  NextEvent() noexcept {}  // not an aggregate, as for Named
 
  private:
   friend struct Access;
@@ -82,7 +82,7 @@ class [[nodiscard("sceneflow: this does not wait without co_await")]] NextNamedE
   // The awaited object outlives the co_await, so the pattern may point into it.
   struct Awaiter : EventAwaiter {
     using EventAwaiter::EventAwaiter;
-    Event await_resume() const { return *event; }  // NOLINT(modernize-use-nodiscard)
+    Event await_resume() const { return *event; }
   };
 
   [[nodiscard]] Awaiter awaiter(Job& job) const noexcept { return {job, {name_.view()}}; }
