@@ -165,6 +165,12 @@ TEST(PlantedBug, AKeyDroppedFromTheBridgeLocksTheDoorForGood) {
     flow.state("out").final();
   };
   expect_found({declare}, Kind::stuck, "send take\nsend cross\nsend drop\n");
+
+  // With this seed all the last walks from the start miss the end, which earlier ones had found.
+  const Report report = explore(build({declare}, false), [] { return World{}; }).seed(4).run();
+  ASSERT_EQ(report.findings().size(), 1U) << report;
+  EXPECT_THAT(report.findings().front().script,
+              ::testing::EndsWith("send take\nsend cross\nsend drop\n"));
 }
 
 TEST(PlantedBug, ABlessingOnTopOfACurseSpinsForever) {

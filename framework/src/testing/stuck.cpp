@@ -40,6 +40,18 @@ bool walk_home(Walk& walk, const Manner& manner, std::size_t steps, std::vector<
   return walk.here() == nullptr;
 }
 
+/// Whether `ending` begins as `start` does, and goes on from there without a fault or a stop.
+bool leads_on(const Schedule& start, const Schedule& ending) {
+  if (start.seed != ending.seed || start.steps.size() > ending.steps.size()) return false;
+  const auto rest = ending.steps.begin() + std::ssize(start.steps);
+  const auto is_upset = [](const Step& step) {
+    return step.kind == Step::Kind::fail || step.kind == Step::Kind::stop;
+  };
+  const auto alike = [](const Step& a, const Step& b) { return print_step(a) == print_step(b); };
+  return std::none_of(rest, ending.steps.end(), is_upset) &&
+         std::equal(ending.steps.begin(), rest, start.steps.begin(), alike);
+}
+
 class Inquest {
  public:
   explicit Inquest(Search& search) : search_(search) {}
@@ -65,7 +77,8 @@ class Inquest {
         return std::nullopt;
       }
     }
-    return taken;
+    const auto shows_the_way = [&](const Schedule& ending) { return leads_on(*taken, ending); };
+    return std::ranges::any_of(search_.endings, shows_the_way) ? std::nullopt : taken;
   }
 
   void explain_what_was_met() {
@@ -83,7 +96,7 @@ class Inquest {
     const auto lacking = search_.repertoire.lacking_samples(outlook_of(trial.rig()));
     if (!lacking.empty()) {
       message += "the explorer needs events() to send " + comma_list(lacking);
-    } else if (search_.has_ended || search_.settings.succeed_commands) {
+    } else if (!search_.endings.empty() || search_.settings.succeed_commands) {
       message += "nothing was found that leads from here to the end";
     } else {
       message +=

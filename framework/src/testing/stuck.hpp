@@ -5,7 +5,8 @@
 #include "testing/walk.hpp"
 
 // Being stuck cannot be proved, since the controller cannot be seen. A place counts as stuck when
-// many long walks from it, without injected faults, pauses or stops, have all failed to end.
+// many long walks from it, without injected faults, pauses or stops, have all failed to end, and no
+// earlier run is known to have passed through it on its way to the end.
 
 namespace sceneflow::detail::exploring {
 

@@ -27,7 +27,10 @@ bool Walk::take(Option& option) {
   option.was_last = here_ == nullptr;
   search_.effort += option.effort;
   if (!trial_.failure()) Atlas::connect(option, here_);
-  if (here_ == nullptr && option.is_ordinary()) search_.has_ended = true;
+  constexpr std::size_t most_endings = 500;
+  if (here_ == nullptr && option.is_ordinary() && search_.endings.size() < most_endings) {
+    search_.endings.push_back(trial_.schedule());
+  }
   last_ = &option;
   return is_news;
 }

@@ -17,7 +17,7 @@ struct Search {
   Random random;
   std::size_t effort = 0;          // of all walks
   std::size_t effort_at_news = 0;  // when something was last covered for the first time
-  bool has_ended = false;          // some walk has got to the end
+  std::vector<Schedule> endings;   // the first walks that got to the end
 };
 
 /// How a walk picks its options.
