@@ -68,9 +68,9 @@ std::vector<Trial::Option> Trial::options() const {
   for (Choice& choice : machine_.choices()) {
     options.push_back({{.kind = send, .name = choice.event}, std::move(choice.targets)});
   }
-  for (const auto& target : player_.targets()) {
-    options.push_back({{.kind = succeed, .name = target.name}});
-    options.push_back({{.kind = fail, .name = target.name}});
+  for (const std::string& target : player_.targets()) {
+    options.push_back({{.kind = succeed, .name = target}});
+    options.push_back({{.kind = fail, .name = target}});
   }
   if (const std::optional<Duration> deadline = loop_.next_deadline()) {
     options.push_back({{.kind = wait, .length = *deadline - loop_.now()}});

@@ -5,6 +5,9 @@
 
 #include <sceneflow/sceneflow.hpp>
 
+#include "machine/machine.hpp"
+#include "script/census.hpp"
+
 namespace player_test {
 namespace {
 
@@ -103,8 +106,10 @@ class Player : public ::testing::Test {
 
   std::vector<std::string> targets() const {
     std::vector<std::string> names;
-    for (const auto& [name, state] : player_.targets()) {
-      names.push_back(name + " in " + std::string{state});
+    const detail::Census census{detail::chart_of(machine_)};
+    for (const std::string& name : player_.targets()) {
+      const auto command = std::ranges::find(census.commands, name, &detail::Census::Command::name);
+      names.push_back(name + " in " + std::string{command->state});
     }
     return names;
   }

@@ -118,12 +118,10 @@ Result<void> ScriptPlayer::play(std::span<const Step> steps) {
   return {};
 }
 
-std::vector<ScriptPlayer::Target> ScriptPlayer::targets() const {
+std::vector<std::string> ScriptPlayer::targets() const {
   Census census{chart_of(machine_)};
-  std::vector<Target> found;
-  for (Census::Command& command : census.commands) {
-    found.push_back({std::move(command.name), command.state});
-  }
+  std::vector<std::string> found;
+  for (Census::Command& command : census.commands) found.push_back(std::move(command.name));
   return found;
 }
 

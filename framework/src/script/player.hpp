@@ -42,17 +42,9 @@ class SCENEFLOW_API ScriptPlayer {
   /// Whether a `pause` has had no `resume` yet. Pauses nest.
   [[nodiscard]] bool is_pausing() const noexcept { return !pauses_.empty(); }
 
-  /// What `succeed` or `fail` can end now.
-  struct Target {
-    /// As a step names it: a state for its own command, and else the command. The second running
-    /// command of one name is `Name#2`.
-    std::string name;
-    /// The state of the machine's own flow that a fault of it belongs to.
-    std::string_view state;
-  };
-
-  /// Each running command once, outermost first. Those of suspended states are left out.
-  [[nodiscard]] std::vector<Target> targets() const;
+  /// What `succeed` or `fail` can end now, outermost first: a state's name for its own command, and
+  /// else the command's. The second running command of one name is `Name#2`.
+  [[nodiscard]] std::vector<std::string> targets() const;
 
  private:
   // Each gives what is wrong, or nothing.
