@@ -68,7 +68,8 @@ TEST(InnerFlow, ItFollowsItsOwnersTimeScalePauseAndSuspension) {
   stage.machine->freeze(1h);
   EXPECT_EQ(stage.advance(1h), "pause W, wake W");
   EXPECT_EQ(stage.send("menu"), "pause W, suspend host, enter won");
-  EXPECT_EQ(stage.advance(1h) + stage.send("next"), "");
+  EXPECT_EQ(stage.advance(1h), "");
+  EXPECT_EQ(stage.send("next"), "");
   EXPECT_EQ(stage.send("close"), "exit won, resume host, wake W");
   EXPECT_EQ(stage.advance(999ms), "");
   EXPECT_EQ(stage.advance(1ms), "stop W, exit first, enter last, exit last, exit host, enter won");

@@ -47,7 +47,9 @@ TEST(Reload, AnUnchangedStateRunsOnUnderTheNewTransitionsWithItsElapsedTime) {
   after["play"].after(1s).act(say("one")).stay().after(3s).to("title").on_exit(say("new"));
   Stage stage{before};
   stage.play().advance(2s);
-  EXPECT_EQ(stage.reload(after) + stage.send("old") + stage.advance(999ms), "");
+  EXPECT_EQ(stage.reload(after), "");
+  EXPECT_EQ(stage.send("old"), "");
+  EXPECT_EQ(stage.advance(999ms), "");
   EXPECT_EQ(stage.advance(1ms), "exit walk, stop play, new, exit play, exit level, enter title");
 }
 
@@ -155,7 +157,8 @@ TEST(Reload, AGracefulExitGoesOnIfItsTransitionRemains) {
   Stage stage{scene("run")};
   stage.play().reload(scene("run"));
   stage.play({"go"}).advance(400ms);
-  EXPECT_EQ(stage.reload(scene("run")) + stage.reload(scene("run")), "");
+  EXPECT_EQ(stage.reload(scene("run")), "");
+  EXPECT_EQ(stage.reload(scene("run")), "");
   EXPECT_EQ(stage.save().states.back().via->command.name, "Work");
   EXPECT_EQ(stage.advance(600ms), "stop fade, exit walk, enter run");
 

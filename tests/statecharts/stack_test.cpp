@@ -82,7 +82,8 @@ TEST(Stack, EventsAndSignalsPassASuspendedStateBy) {
     co_return success();
   });
   Stage stage{scene};
-  EXPECT_EQ(stage.play({"menu"}).send("shout") + stage.send("trip"), "");
+  EXPECT_EQ(stage.play({"menu"}).send("shout"), "");
+  EXPECT_EQ(stage.send("trip"), "");
   EXPECT_EQ(stage.delivery, Delivery::ignored);
   bell();
   EXPECT_EQ(stage.advance(1s), "");
