@@ -179,6 +179,22 @@ TEST(Limits, AStateTooManyIsRefused) {
               ElementsAre("100006:7: the flow is past the limit of 100,000 states"));
 }
 
+// The unclosed bracket at the end would be reported if the parser had been asked.
+TEST(Limits, StatesInBracketsAreCountedBeforeParsing) {
+  EXPECT_THAT(problems_of("{\"states\": {\n" + repeated("\"a\": {run: X},\n", 100'001)),
+              ElementsAre("100002:1: the flow is past the limit of 100,000 states"));
+}
+
+TEST(Limits, WhatOnlyLooksLikeNestingDoesNotCount) {
+  const std::string brackets = repeated("[{", 300);
+  const std::string text = "# " + brackets + "\nstates:\n  a:\n    final: true\n    meta:\n" +
+                           "      block: |\n\n        " + brackets + "\n      plain: a " +
+                           brackets + "\n      single: 'it''s " + brackets +
+                           "'\n      double: \"\\\" " + brackets + "\"\n      folded: a\n        " +
+                           brackets + "\n";
+  EXPECT_THAT(problems_of(text), IsEmpty());
+}
+
 TEST(Limits, AliasesCountAsWrittenOut) {
   const auto doubling = [](const std::string& seed, const std::string& open,
                            const std::string& close) {

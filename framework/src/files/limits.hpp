@@ -29,6 +29,8 @@ class Allowance {
     left_ -= amount;
   }
 
+  [[nodiscard]] bool is_used_up() const noexcept { return left_ == 0; }
+
  private:
   std::size_t left_;
   const char* limit_;

@@ -16,9 +16,6 @@
 namespace sceneflow::detail {
 namespace {
 
-// Two for each level of states, and as many again as there are levels for what is in a state.
-constexpr std::size_t deepest_yaml = 200;
-
 /// Hands the text to yaml-cpp. That reads a bracket at the start of a line to its very end before
 /// it reports anything, and keeps some hundred bytes for each sign in it. This bounds them.
 class MeteredInput : public std::streambuf {
@@ -268,10 +265,7 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   void check_depth(std::size_t more, const Place& place) const {
-    if (open_.size() + more <= deepest_yaml) return;
-    throw Unreadable{place,
-                     "this is past the nesting limit: 64 levels of states, or 200 of lists "
-                     "and maps"};
+    if (open_.size() + more > deepest_yaml) throw too_deep(place);
   }
 
   void spend(const Piece& piece, const Place& place) {

@@ -9,30 +9,6 @@
 namespace sceneflow::detail {
 namespace {
 
-/// yaml-cpp needs seconds for a file with too many states. Where each begins a line, as nearly all
-/// do, the indentation shows them at once. The reader counts the others as it meets them.
-void count_indented_states(const YamlText& yaml, Allowance allowance) {
-  enum class Holds : unsigned char { keys_of_a_state, states, other };
-  std::vector<std::pair<std::size_t, Holds>> open;  // by indentation
-  const std::string_view text = yaml.text;
-  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = std::min(text.find('\n', start), text.size());
-    const std::string_view line = text.substr(start, end - start);
-    const std::size_t indent = line.find_first_not_of(' ');
-    if (line.find(':') == std::string_view::npos || line[indent] == '#') continue;
-    while (!open.empty() && open.back().first >= indent) open.pop_back();
-    const Holds outer = open.empty() ? Holds::keys_of_a_state : open.back().second;
-    const std::string_view key = line.substr(indent, line.find(':') - indent);
-    if (outer == Holds::states) {
-      allowance.spend(yaml.locate(start + indent));
-      open.emplace_back(indent, Holds::keys_of_a_state);
-    } else {
-      const bool lists = outer == Holds::keys_of_a_state && (key == "states" || key == "regions");
-      open.emplace_back(indent, lists ? Holds::states : Holds::other);
-    }
-  }
-}
-
 class YamlStateReader {
  public:
   explicit YamlStateReader(Reading& reading) : reading_(reading), values_(reading) {}
@@ -125,7 +101,7 @@ class YamlStateReader {
 
 void read_yaml(const std::shared_ptr<const Source>& source, Reading& reading) {
   const YamlText yaml{source->text(), [&](std::size_t offset) { return place_at(source, offset); }};
-  count_indented_states(yaml, reading.allowances.states);
+  survey_yaml(yaml, reading.allowances);
   const Args flow = parse_yaml_tree(yaml, reading.findings, reading.allowances);
   const Place place = node_of(flow).place.source ? node_of(flow).place : place_at(source, 0);
   if (!flow.is_map()) {
