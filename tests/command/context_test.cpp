@@ -58,6 +58,51 @@ TEST_F(Handles, ACommandThatHasEndedGetsNoCallbackEvenAtOnce) {
   EXPECT_THAT(game.log, ElementsAre("start done", "done succeeded"));
 }
 
+TEST_F(Handles, ACallbackOfAnActionDoesNotEndWithAnotherMachinesCommand) {
+  FlowBuilder<Game> flow;
+  const auto stagger = [this](Game&) {
+    machine->execute<Actor>("stagger", 1s).on_success([this] { game.note("recovered"); });
+  };
+  flow.state("a").on<Ping>().act(stagger).stay();
+  start(flow);
+  StateMachine<Game> player{*loop, game};
+  player.execute([this](Self& /*self*/) -> Task {
+    machine->send(Ping{});
+    co_return success();
+  });
+  loop->advance(1s);
+  EXPECT_THAT(game.log, ElementsAre("start stagger", "stagger succeeded", "recovered"));
+}
+
+struct Dialog : Command<Game> {
+  explicit Dialog(Game& game) : member(game, "dialog") {}
+  void click(bool by_event) {
+    if (by_event) {
+      send("close");
+    } else {
+      finish(success());
+    }
+    controller().note("still here");
+  }
+  Witness member;
+};
+
+TEST_F(InAContext, ACommandThatEndsItselfFromAnEnginesCallbackLastsUntilTheNextFrame) {
+  FlowBuilder<Game> flow;
+  flow.state("a").on("close").to("a");
+  start(flow);
+  for (const bool by_event : {true, false}) {
+    const Handle dialog = machine->execute<Dialog>(game);
+    dialog.get<Dialog>()->click(by_event);
+    EXPECT_NE(dialog.status(), RunStatus::running);
+    loop->advance(0s);
+    EXPECT_THAT(game.news(), ElementsAre("still here", "free dialog"));
+  }
+  machine->execute<Dialog>(game).get<Dialog>()->click(false);
+  machine.reset();
+  EXPECT_THAT(game.news(), ElementsAre("still here", "free dialog"));
+}
+
 TEST_F(InAContext, EventsAreAwaitedByTypeOrByName) {
   run([](Self& self) -> Task {
     const Hit hit = co_await self.next<Hit>();

@@ -92,6 +92,41 @@ TEST_F(Joins, HelpersRaceAndNest) {
   EXPECT_THAT(game.log, ElementsAre("free quick", "free slow", "17 at 1000"));
 }
 
+Async<> cutscene(Self& self) {
+  self.every(1s, [&self] { stamp(self, "beat"); });
+  co_await self.spawn<Actor>("walk");
+}
+
+TEST_F(Joins, WhatAHelperInARaceStartsEndsWithIt) {
+  run([](Self& self) -> Task {
+    co_await self.with_timeout(1500ms, cutscene(self));
+    co_await self.until_stopped();
+    co_return success();
+  });
+  loop->advance(5s);
+  EXPECT_THAT(game.log, ElementsAre("start walk", "beat at 1000", "walk terminated"));
+}
+
+TEST_F(Joins, ARaceDoesNotSwallowTheFaultOfALoser) {
+  run([](Self& self) -> Task {
+    const Handle fine = self.spawn<Actor>("fine", 0s);
+    const Handle broken = self.spawn<Actor>("broken", 0s, "boom");
+    const Winner first = co_await self.any(fine, broken);
+    co_return first.outcome;
+  });
+  EXPECT_EQ(game.log.back(), "fault: boom");
+}
+
+TEST_F(Joins, AJoinThatFaultsAnswersForAllItsFaults) {
+  const Handle owner = run([](Self& self) -> Task {
+    const Handle first = self.spawn<Actor>("first", 0s, "one");
+    const Handle second = self.spawn<Actor>("second", 0s, "two");
+    const Outcome outcome = co_await self.all(first, second);
+    co_return success(outcome.reason());
+  });
+  EXPECT_EQ(owner.status(), RunStatus::succeeded);
+}
+
 TEST_F(Joins, AnOwnerThatEndsInAJoinStopsItsSubcommandsInTheUsualOrder) {
   const Handle owner = run([](Self& self) -> Task {
     const Handle a = self.spawn<Actor>("a");

@@ -72,6 +72,34 @@ TEST_F(Completions, TheFirstCallCountsEvenBeforeTheAwaitAndAfterALostRace) {
   EXPECT_THAT(game.log, ElementsAre("1 at 1000", "fault: a completion was awaited twice"));
 }
 
+TEST_F(Completions, TheAwaitedObjectMayBeDestroyedMeanwhile) {
+  std::vector<Completion<int>> pending;
+  run([&](Self& self) -> Task {
+    pending.push_back(self.completion<int>());
+    game.count = co_await pending.back();
+    co_return success();
+  });
+  pending.back()(5);
+  pending = std::vector<Completion<int>>{};
+  loop->advance(0s);
+  EXPECT_EQ(game.count, 5);
+}
+
+TEST_F(Offloads, ATimeoutIsOnTimeForAnAsioOperationThatCannotBeCancelled) {
+  std::shared_ptr<void> in_flight;
+  run([&](Self& self) -> Task {
+    const auto hang = [&](auto handler) {
+      in_flight = std::make_shared<decltype(handler)>(std::move(handler));
+    };
+    auto operation = boost::asio::async_initiate<decltype(use_command), void()>(hang, use_command);
+    const Outcome outcome = co_await self.with_timeout(1s, std::move(operation));
+    stamp(self, text(outcome));
+    co_return success();
+  });
+  loop->advance(2s);
+  EXPECT_THAT(game.log, ElementsAre("fault: timed out after 1s at 1000"));
+}
+
 TEST_F(Signals, ArgumentsAreCopiedAndQueuedNeverRunInline) {
   boost::signals2::signal<void(const std::string&, int)> scored;
   boost::signals2::signal<void(std::string_view)> said;

@@ -90,6 +90,18 @@ TEST_F(Calls, StopWorksInAPauseVoidsWhatWasHeldAndAllowsAFreshStart) {
   EXPECT_THAT(game.log, ElementsAre("start menu", "menu terminated", "start menu"));
 }
 
+TEST_F(Calls, AReloadThatWasHeldOutlastsAStop) {
+  start(menu_and_level());
+  FlowBuilder<Game> edited;
+  edited.state("new").on("again").to("new");
+  PauseToken pause = machine->pause();
+  machine->reload(edited.build().value()).value();
+  machine->stop();
+  pause = {};
+  machine->start();
+  EXPECT_THAT(machine->active(), ElementsAre("new"));
+}
+
 TEST_F(Calls, AMachineKeepsRunningWhenItIsMovedAndStopsWhenItIsReplaced) {
   start(menu_and_level());
   const MachineRef reference = *machine;

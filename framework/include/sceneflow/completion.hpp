@@ -12,6 +12,11 @@ namespace sceneflow {
 template <class T = void>
 class Completion {
  public:
+  // It has no moved-from state, so it can be handed to an engine with std::move and still be
+  // awaited.
+  Completion(const Completion&) = default;
+  Completion& operator=(const Completion&) = default;
+
   template <class... Arguments>
     requires(std::is_void_v<T> ? sizeof...(Arguments) == 0
                                : std::is_constructible_v<T, Arguments...>)

@@ -86,7 +86,8 @@ class Context : public detail::ContextBase {
   /// Why this command's state was entered.
   [[nodiscard]] Cause cause() const { return detail::cause_of(detail::job_of(*this)); }
 
-  /// Ends this command once the code that is running returns or suspends. The first call counts.
+  /// Ends this command once its running code returns or suspends; from an engine's callback, at
+  /// once, though its memory lasts until the next frame. The first call counts.
   void finish(Outcome outcome) { detail::finish_job(detail::job_of(*this), std::move(outcome)); }
 
   /// Queues an event, or an event's name, for this machine.
@@ -144,14 +145,16 @@ class Context : public detail::ContextBase {
   template <class... A>
   Task all(A&&... awaitables) {
     detail::Job& job = detail::job_of(*this);
-    return detail::join_all(job, detail::Branches{job, std::forward<A>(awaitables)...});
+    return detail::join_all(
+        job, detail::Branches{job, detail::Branches::Kind::join, std::forward<A>(awaitables)...});
   }
 
   /// Gives the first to end, which terminates the rest. An awaitable's value `v` is `success(v)`.
   template <class... A>
   Async<Winner> any(A&&... awaitables) {
     detail::Job& job = detail::job_of(*this);
-    return detail::join_any(job, detail::Branches{job, std::forward<A>(awaitables)...});
+    return detail::join_any(
+        job, detail::Branches{job, detail::Branches::Kind::race, std::forward<A>(awaitables)...});
   }
 
   /// Gives the awaitable's outcome, or terminates it at the limit with an `Errc::timed_out` fault.
@@ -161,7 +164,9 @@ class Context : public detail::ContextBase {
         !requires { std::begin(awaitable); },
         "sceneflow: with_timeout takes one awaitable; put a range in all() or any()");
     detail::Job& job = detail::job_of(*this);
-    return detail::join_within(job, detail::Branches{job, std::forward<A>(awaitable)}, limit);
+    return detail::join_within(
+        job, detail::Branches{job, detail::Branches::Kind::race, std::forward<A>(awaitable)},
+        limit);
   }
 
   /// Calls `callback`, with or without the event, for each `E` until this command ends.

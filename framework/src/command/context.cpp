@@ -5,28 +5,55 @@
 #include "command/job.hpp"
 #include "command/scope.hpp"
 
-// A context may also be used from outside a step, through `Handle::get` or an engine's callback.
-// So each call that runs or ends anything is a step.
-
 namespace sceneflow::detail {
-
 namespace {
 
-SCENEFLOW_COLD Handle spawn_from_outside(Job& owner, const Recipe& recipe) {
-  const Scheduler::Step step{owner.scheduler()};
-  const Execution execution{owner.loop(), owner};  // the constructor may end the owner
-  return spawn_command(owner, recipe);
+/// A context may be used by code that the engine did not start: an engine's callback, or a method
+/// called through `Handle::get`. If that ends the command, the method still runs, and the engine
+/// cannot see it return. So the command's memory is kept until the loop next reads its inbox.
+class Visit final : public Message {
+ public:
+  explicit Visit(Job& job) : job_(job) {
+    job.pin();
+    job.scheduler().add_in_flight();
+  }
+
+  void arrive() override {
+    Scheduler& scheduler = job_.scheduler();
+    const Scheduler::Step step{scheduler};
+    job_.unpin();
+    scheduler.remove_in_flight();
+  }
+
+  [[nodiscard]] const Member* addressee() const override { return &job_.scheduler(); }
+
+ private:
+  Job& job_;
+};
+
+void notice_visit(Job& job) {
+  if (!job.ending() && !job.is_executing()) job.loop().inbox()->post(std::make_unique<Visit>(job));
 }
 
-}  // namespace
+/// A helper in a race runs in a branch, and what it starts ends with that branch.
+Job& owner_for(Job& command) {
+  const Execution* current = command.loop().execution;
+  Job* branch = nullptr;
+  Node* node = current != nullptr ? &current->node() : nullptr;
+  for (; node != nullptr && node != &command; node = node->parent()) {
+    if (node->kind() != Node::Kind::job || !static_cast<Job*>(node)->hidden()) return command;
+    if (branch == nullptr && static_cast<Job*>(node)->role() == Role::branch) {
+      branch = static_cast<Job*>(node);
+    }
+  }
+  return branch != nullptr && node != nullptr ? *branch : command;
+}
 
-Handle spawn_command(Job& owner, const Recipe& recipe) {
-  if (owner.ending()) return {};
-  const Execution* current = owner.loop().execution;
-  if (current == nullptr || &current->node() != &owner) return spawn_from_outside(owner, recipe);
+/// The owner's code must be running.
+Handle start_subcommand(Job& owner, const Recipe& recipe) {
   Job& job = Job::create(owner.host(), recipe);
   auto handle = Access::make<Handle>(job);
-  if (owner.ending()) {
+  if (owner.ending()) {  // the constructor may have ended it
     job.terminate();
   } else {
     job.start(owner, Role::subcommand);
@@ -34,23 +61,47 @@ Handle spawn_command(Job& owner, const Recipe& recipe) {
   return handle;
 }
 
-void spawn_callback(Job& owner, Task task) {
-  if (owner.ending()) return;
+SCENEFLOW_APART Handle spawn_indirectly(Job& command, const Recipe& recipe) {
+  notice_visit(command);
+  Job& owner = owner_for(command);
+  if (owner.ending()) return {};
+  const Scheduler::Step step{owner.scheduler()};
+  const Execution execution{owner.loop(), owner};
+  return start_subcommand(owner, recipe);
+}
+
+}  // namespace
+
+Handle spawn_command(Job& command, const Recipe& recipe) {
+  if (command.ending()) return {};
+  const Execution* current = command.loop().execution;
+  if (current == nullptr || &current->node() != &command) return spawn_indirectly(command, recipe);
+  return start_subcommand(command, recipe);
+}
+
+void spawn_callback(Job& command, Task task) {
+  Job& owner = owner_for(command);
+  if (command.ending() || owner.ending()) return;
   const Scheduler::Step step{owner.scheduler()};
   Job::create(owner.host(), std::move(task)).start(owner, Role::callback);
 }
 
 void finish_job(Job& job, Outcome&& outcome) {
   if (job.ending()) return;
+  notice_visit(job);
   const Scheduler::Step step{job.scheduler()};
   job.finish(std::move(outcome));
 }
 
-Host& host_of(Job& job) noexcept { return job.host(); }
+Host& host_of(Job& job) {
+  notice_visit(job);
+  return job.host();
+}
+
 LoopCore& loop_of(Job& job) noexcept { return job.loop(); }
 Duration time_of(Job& job) noexcept { return job.scheduler().now(); }
 Random& random_of(Job& job) noexcept { return job.scheduler().random; }
-Delivery send_from(Job& job, const Event& event) { return job.host().send(event); }
+Delivery send_from(Job& job, const Event& event) { return host_of(job).send(event); }
 
 Cause cause_of(Job& job) noexcept {
   Node* command = &job;

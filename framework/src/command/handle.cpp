@@ -11,9 +11,10 @@ using detail::Scheduler;
 
 namespace {
 
-/// The command whose code, or whose callback, is running.
+/// The command whose code, or whose callback, is running. An action of another machine, which that
+/// code has sent an event to, does not count as its code.
 Job* running_command(const LoopCore& loop) {
-  Node* node = loop.execution != nullptr ? &loop.execution->node() : nullptr;
+  Node* node = loop.execution != loop.before_step ? &loop.execution->node() : nullptr;
   while (node != nullptr &&
          (node->kind() != Node::Kind::job || static_cast<Job*>(node)->hidden())) {
     node = node->parent();

@@ -95,7 +95,7 @@ class Join {
 Entrant::~Entrant() {
   Job* job = Access::impl(handle);
   if (job == nullptr) return;
-  job->observe();
+  if (answers_for_fault_) job->observe();
   // An owner that is ending stops its subcommands itself, in their own order.
   if (!job->ending() && (job->parent() == nullptr || !job->parent()->ending())) handle.terminate();
 }

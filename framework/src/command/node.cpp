@@ -12,14 +12,14 @@ bool lies_within(const Node* node, const Node& ancestor) {
   return node != nullptr;
 }
 
-bool is_executing(const Node& node) {
-  for (const Execution* at = node.scheduler().loop.execution; at != nullptr; at = at->outer()) {
-    if (lies_within(&at->node(), node)) return true;
+}  // namespace
+
+bool Node::is_executing() const noexcept {
+  for (const Execution* at = scheduler().loop.execution; at != nullptr; at = at->outer()) {
+    if (lies_within(&at->node(), *this)) return true;
   }
   return false;
 }
-
-}  // namespace
 
 void Node::for_each_child(NodeVisitor visit) const {
   Node* child = youngest_;
@@ -53,7 +53,7 @@ bool Node::stop_later_if_executing() noexcept {
 /// Stops the outermost doomed command that no longer has code on the stack.
 void Node::after_execution() noexcept {
   Node* outermost = nullptr;
-  for (Node* node = this; node != nullptr && node->doomed_ && !is_executing(*node);
+  for (Node* node = this; node != nullptr && node->doomed_ && !node->is_executing();
        node = node->parent_) {
     if (node->kind_ == Kind::job && node->phase_ == Phase::running) outermost = node;
   }

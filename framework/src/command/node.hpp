@@ -41,6 +41,9 @@ class SCENEFLOW_API Node : public Alarm {
   /// It has stopped, is stopping, or will once its running code suspends.
   [[nodiscard]] bool ending() const noexcept { return doomed_ || phase_ != Phase::running; }
 
+  /// Code of this node, or of one below it, is on the stack.
+  [[nodiscard]] bool is_executing() const noexcept;
+
   /// Its machine is paused or its state is suspended.
   [[nodiscard]] bool held() const noexcept { return holds_ > 0; }
   [[nodiscard]] bool suspended() const noexcept { return holds_ > (scheduler().paused() ? 1 : 0); }

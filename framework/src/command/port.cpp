@@ -86,17 +86,21 @@ void Port::lend(Job& job) {
   job.loop().expect_mail();
   job.scheduler().add_in_flight();
   if (kind != PortKind::operation) return;
+  holds_joins_ = true;
   for_each_join_above(job, [](Job& join) { ++join.operations_below; });
 }
 
+void Port::release_joins() {
+  if (!std::exchange(holds_joins_, false)) return;
+  for_each_join_above(*lent_, [](Job& join) {
+    if (--join.operations_below == 0 && join.wait() == Wait::branches) join.wake();
+  });
+}
+
 void Port::take_back() {
+  if (lent_ == nullptr) return;
+  release_joins();
   Job* job = std::exchange(lent_, nullptr);
-  if (job == nullptr) return;
-  if (kind == PortKind::operation) {
-    for_each_join_above(*job, [](Job& join) {
-      if (--join.operations_below == 0 && join.wait() == Wait::branches) join.wake();
-    });
-  }
   Scheduler& scheduler = job->scheduler();
   scheduler.loop.forget_mail();
   job->unpin();
@@ -123,7 +127,9 @@ void Port::cancel() {
   const Job* job = detach();
   if (job == nullptr || lent_ == nullptr) return;
   cancelled = true;
-  if (cancel_function != nullptr && !answered) cancel_function(cancel_target.get());
+  // An operation that cannot be cancelled, such as a resolver's, must not make a timeout late.
+  if (cancel_function != nullptr && !answered && !cancel_function(cancel_target.get()))
+    release_joins();
   job->loop().poll_soon();
 }
 
@@ -135,7 +141,7 @@ void send_to(const SharedPort& port, Box value) { Port::post(port, {std::move(va
 
 void abandon(const SharedPort& port) noexcept { Port::post(port, {{}, {}, true}); }
 
-void on_cancel(Port& port, std::shared_ptr<void> target, void (*cancel)(void*)) {
+void on_cancel(Port& port, std::shared_ptr<void> target, bool (*cancel)(void*)) {
   port.cancel_target = std::move(target);
   port.cancel_function = cancel;
 }

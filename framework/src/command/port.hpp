@@ -40,12 +40,13 @@ class Port {
   SCENEFLOW_APART void cancel();
 
   std::shared_ptr<void> cancel_target;
-  void (*cancel_function)(void*) = nullptr;
+  bool (*cancel_function)(void*) = nullptr;
 
  private:
   class Arrival;
 
   void lend(Job& job);
+  void release_joins();
   void take_back();
   void deliver(Answer answer);
   Job* detach() noexcept;
@@ -54,6 +55,7 @@ class Port {
   Job* lent_ = nullptr;  // pinned until the work in flight has answered
   std::optional<Answer> answer_;
   bool taken_ = false;
+  bool holds_joins_ = false;
 };
 
 }  // namespace sceneflow::detail

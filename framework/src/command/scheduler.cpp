@@ -83,14 +83,19 @@ void Scheduler::settle() {
   stirred_ = restless_;
 }
 
-/// Only a stop runs in a pause, and what was held before it is void.
+/// Only a stop runs in a pause, and what was held before it is void, except a reload.
 Work* Scheduler::next_work() {
   while (queued() > 0 && (!paused_ || extras_->overtaking > 0)) {
     Work* work = extras_->queue.pop();
     --extras_->queued;
     if (work->overtakes_pause) --extras_->overtaking;
     if (!paused_ || work->overtakes_pause) return work;
-    work->destroy(loop);
+    if (work->outlasts_stop) {
+      extras_->queue.push(*work);
+      ++extras_->queued;
+    } else {
+      work->destroy(loop);
+    }
   }
   return nullptr;
 }

@@ -34,6 +34,7 @@ class Work {
   Work* next = nullptr;
   bool from_outside = false;  // a stimulus of its own, as far as the limits go
   bool overtakes_pause = false;
+  bool outlasts_stop = false;
 
  protected:
   ~Work() = default;
@@ -49,6 +50,7 @@ class SCENEFLOW_API Scheduler : public Member {
    public:
     explicit Step(Scheduler& scheduler) : scheduler_(scheduler) {
       if (scheduler.depth_++ > 0) return;
+      outer_ = std::exchange(scheduler.loop.before_step, scheduler.loop.execution);
       scheduler.loop.enter();
       scheduler.renew_budget();
     }
@@ -58,12 +60,13 @@ class SCENEFLOW_API Scheduler : public Member {
       if (scheduler_.depth_ > 1) {
         --scheduler_.depth_;
       } else {
-        scheduler_.end_step();
+        scheduler_.end_step(outer_);
       }
     }
 
    private:
     Scheduler& scheduler_;
+    Execution* outer_ = nullptr;
   };
 
   LoopCore& loop;
@@ -209,8 +212,9 @@ class SCENEFLOW_API Scheduler : public Member {
   Extras& extras() { return extras_ != nullptr ? *extras_ : make_extras(); }
   void renew_budget() noexcept { budget = limits().transitions; }
 
-  void end_step() {
+  void end_step(Execution* before_outer_step) {
     if (stirred_) settle();
+    loop.before_step = before_outer_step;
     depth_ = 0;
     loop.leave();
     if (references_ == 0) destroy();

@@ -119,6 +119,10 @@ bool force_outcome(Chart& chart, std::string_view state, Outcome outcome) {
   return true;
 }
 
-void force_outcome(Job& job, Outcome outcome) { finish_job(job, std::move(outcome)); }
+void force_outcome(Job& job, Outcome outcome) {
+  if (job.ending()) return;
+  const Scheduler::Step step{job.scheduler()};
+  job.finish(std::move(outcome));
+}
 
 }  // namespace sceneflow::detail

@@ -45,6 +45,7 @@ void Machine::shut_down() {
   if (watched && !dead()) for_each_probe([](Probe& probe) { probe.on_destroyed(); });
   die();
   chart_.finish(nullptr);
+  if (!drained()) loop.inbox()->deliver_to(*this);  // frees what no longer has to wait
   chart_.tell_end_watchers();
   if (ChartExtras* extras = chart_.extras_if_any(); extras != nullptr && extras->mail_slot) {
     extras->mail_slot->close();

@@ -121,7 +121,8 @@ Result<Snapshot> MachineBase::snapshot() const {
   const char* why = nullptr;
   if (!has_flow()) why = "the machine has no flow";
   if (!chart.running()) why = "the machine is not running";
-  if (chart.scheduler.in_step()) why = "it is taken between steps, not in a command or an action";
+  if (chart.scheduler.in_step())
+    why = "it is taken between steps, not in a command, action or observer";
   if (why != nullptr) return Result<Snapshot>{failure(std::string{"no snapshot: "} + why)};
   return take_snapshot(chart);
 }
@@ -155,7 +156,10 @@ Result<void> reload_machine(const MachineRef& machine, const SharedDefinition& f
   Chart& chart = chart_of(machine);
   if (!chart.machine().has_flow()) return failure("cannot reload: the machine has no flow");
   if (chart.scheduler.dead()) return failure("cannot reload: the machine's loop is gone");
-  chart.scheduler.call([into = Retained<Chart>{chart}, flow] { reload(*into, flow); });
+  Work& work =
+      chart.scheduler.make_work([into = Retained<Chart>{chart}, flow] { reload(*into, flow); });
+  work.outlasts_stop = true;
+  chart.scheduler.enqueue(work);
   return {};
 }
 

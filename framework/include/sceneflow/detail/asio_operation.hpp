@@ -33,7 +33,9 @@ class OperationHandler {
   OperationHandler(SharedPort port, executor_type executor)
       : port_(std::move(port)), executor_(std::move(executor)) {
     on_cancel(*port_, signal_, [](void* signal) {
+      const bool heeded = static_cast<Signal*>(signal)->slot().has_handler();
       static_cast<Signal*>(signal)->emit(boost::asio::cancellation_type::terminal);
+      return heeded;
     });
   }
   OperationHandler(OperationHandler&&) noexcept = default;

@@ -26,11 +26,15 @@ namespace detail {
 /// A command that is in a race. It is terminated when its branch is gone.
 class SCENEFLOW_API Entrant {
  public:
-  explicit Entrant(Handle command) noexcept : handle(std::move(command)) {}
+  Entrant(Handle command, bool answers_for_fault) noexcept
+      : handle(std::move(command)), answers_for_fault_(answers_for_fault) {}
   Entrant(Entrant&& other) noexcept = default;
   ~Entrant();
 
   Handle handle;
+
+ private:
+  bool answers_for_fault_;
 };
 
 SCENEFLOW_API Task await_entrant(Job& job, Entrant entrant);
@@ -65,13 +69,17 @@ Task await_branch(Job& job, A awaitable) {
 /// The branches of one join or race, in the order of its arguments.
 class SCENEFLOW_API Branches {
  public:
-  explicit Branches(Job& job) noexcept : job_(job) {}
+  /// A join gives a fault if any argument has one, and so answers for them all. A race observes
+  /// only its winner.
+  enum class Kind : unsigned char { join, race };
+
+  Branches(Job& job, Kind kind) noexcept : job_(job), kind_(kind) {}
   template <class... A>
-  explicit Branches(Job& job, A&&... awaitables) : Branches(job) {
+  Branches(Job& job, Kind kind, A&&... awaitables) : Branches(job, kind) {
     (add(std::forward<A>(awaitables)), ...);
   }
   Branches(Branches&& other) noexcept
-      : job_(other.job_), newest_(std::exchange(other.newest_, nullptr)) {}
+      : job_(other.job_), kind_(other.kind_), newest_(std::exchange(other.newest_, nullptr)) {}
   ~Branches() { clear(); }
 
   /// Takes an awaitable, or a range of them.
@@ -79,7 +87,7 @@ class SCENEFLOW_API Branches {
   void add(A&& awaitable) {
     using Plain = std::remove_cvref_t<A>;
     if constexpr (std::is_same_v<Plain, Handle>) {
-      push(await_entrant(job_, Entrant{std::forward<A>(awaitable)}));
+      push(await_entrant(job_, Entrant{std::forward<A>(awaitable), kind_ == Kind::join}));
     } else if constexpr (requires { std::begin(awaitable); }) {
       for (auto&& element : awaitable) add(std::forward<decltype(element)>(element));
     } else if constexpr (std::is_same_v<Plain, Task>) {
@@ -101,6 +109,7 @@ class SCENEFLOW_API Branches {
   void push(Task task);
 
   Job& job_;
+  Kind kind_;
   Item* newest_ = nullptr;
 };
 

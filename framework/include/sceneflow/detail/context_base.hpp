@@ -24,13 +24,13 @@ struct Recipe {
   const char* (*name)(const CommandBase&) = nullptr;  // by default, the type's name
 };
 
-SCENEFLOW_API Handle spawn_command(Job& owner, const Recipe& recipe);
+SCENEFLOW_API Handle spawn_command(Job& command, const Recipe& recipe);
 
 /// Starts a subcommand that observers and traces do not show.
-SCENEFLOW_API void spawn_callback(Job& owner, Task task);
+SCENEFLOW_API void spawn_callback(Job& command, Task task);
 
 SCENEFLOW_API void finish_job(Job& job, Outcome&& outcome);
-SCENEFLOW_API Host& host_of(Job& job) noexcept;
+SCENEFLOW_API Host& host_of(Job& job);
 SCENEFLOW_API Duration time_of(Job& job) noexcept;
 SCENEFLOW_API Random& random_of(Job& job) noexcept;
 SCENEFLOW_API Cause cause_of(Job& job) noexcept;

@@ -27,20 +27,21 @@ SCENEFLOW_API void send_to(const SharedPort& port, Box value);
 SCENEFLOW_API void abandon(const SharedPort& port) noexcept;
 
 /// `cancel(target)` is called on the loop's thread if the job ends before the port has an answer.
-SCENEFLOW_API void on_cancel(Port& port, std::shared_ptr<void> target, void (*cancel)(void*));
+/// It tells whether the work can be cancelled at all.
+SCENEFLOW_API void on_cancel(Port& port, std::shared_ptr<void> target, bool (*cancel)(void*));
 
 class SCENEFLOW_API PortAwaiter : public std::suspend_always {
  public:
   /// `start` sets the work off, once the job is known to wait for it.
-  PortAwaiter(Job& job, const SharedPort& port, const FunctionRef<void()>* start) noexcept
-      : job_(job), port_(port), start_(start) {}
+  PortAwaiter(Job& job, SharedPort port, const FunctionRef<void()>* start) noexcept
+      : job_(job), port_(std::move(port)), start_(start) {}
 
   bool await_suspend(std::coroutine_handle<> frame);
   Box await_resume();
 
  private:
   Job& job_;
-  const SharedPort& port_;
+  SharedPort port_;
   const FunctionRef<void()>* start_;
 };
 
