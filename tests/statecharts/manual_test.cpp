@@ -175,7 +175,10 @@ Flow<Game> make_confirm() {
   return dialog.build().value();
 }
 
-bool agreed(Game& /*game*/, const Outcome& answer) { return *answer.value<bool>(); }
+bool agreed(Game& /*game*/, const Outcome& answer) {
+  const bool* yes = answer.value<bool>();
+  return yes != nullptr && *yes;
+}
 // [/dialog]
 
 TEST(Manual, OneConfirmDialogAnswersTwoMenus) {

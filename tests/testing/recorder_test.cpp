@@ -15,6 +15,7 @@ using namespace scene_under_test;
 using sceneflow::Context, sceneflow::Duration, sceneflow::Recorder;
 using ::testing::HasSubstr;
 
+// [text]
 struct Bonus {
   static constexpr auto event_name = "bonus";
   int points;
@@ -26,6 +27,7 @@ struct Bonus {
     return read.ec == std::errc{} ? std::optional{bonus} : std::nullopt;
   }
 };
+// [/text]
 
 /// What it does depends on how time is cut into frames, and on the seed.
 struct Run : Command<Game> {
