@@ -92,7 +92,7 @@ TEST_F(Offloads, ATimeoutIsOnTimeForAnAsioOperationThatCannotBeCancelled) {
       in_flight = std::make_shared<decltype(handler)>(std::move(handler));
     };
     auto operation = boost::asio::async_initiate<decltype(use_command), void()>(hang, use_command);
-    const Outcome outcome = co_await self.with_timeout(1s, std::move(operation));
+    const Outcome outcome = co_await self.with_timeout(1s, operation);
     stamp(self, text(outcome));
     co_return success();
   });

@@ -97,7 +97,7 @@ TEST_F(Sockets, ARaceResumesOnTimeButOnlyAfterItsLosingReadHasLetGo) {
     line.reset();
     std::array<char, 4> bytes{};
     auto again = ours.async_read_some(asio::buffer(bytes), use_command);
-    const Outcome second = co_await self.with_timeout(1h, std::move(again));
+    const Outcome second = co_await self.with_timeout(1h, again);
     game.note(std::to_string(*second.value<std::size_t>()));
     co_return success();
   });

@@ -132,8 +132,8 @@ class SCENEFLOW_API Node : public Alarm {
   /// A machine's own flow lies just behind its scheduler, and is not read here to find that.
   void prefetch_host() const noexcept {
     const auto address = reinterpret_cast<std::uintptr_t>(host_) - sizeof(Scheduler);
-    prefetch(reinterpret_cast<const void*>(address),
-             3 * sizeof(Scheduler));  // NOLINT(*-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    prefetch(reinterpret_cast<const void*>(address), 3 * sizeof(Scheduler));
   }
 
   /// The body of `stop`. For a final `Self` it makes no virtual call.

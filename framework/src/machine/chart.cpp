@@ -131,7 +131,7 @@ void Chart::leave_all(const Outcome* outcome) {
 
 void Chart::tell_end_watchers() {
   if (extras_ == nullptr || !scheduler.drained()) return;
-  if (phase != Phase::over && !(phase == Phase::idle && scheduler.dead())) return;
+  if (phase != Phase::over && (phase != Phase::idle || !scheduler.dead())) return;
   for (const auto& watcher : std::exchange(extras_->end_watchers, {})) {
     watcher->complete(extras_->outcome.value_or(terminated_fault()));
   }

@@ -103,7 +103,7 @@ class Recorder::Listener final : public detail::AttachedProbe, detail::Alarm {
     Step step{.kind = Step::Kind::send, .name = std::string{event.name()}};
     if (parts.kind != nullptr && parts.kind->to_text != nullptr)
       step.text = parts.kind->to_text(event);
-    const bool has_data = !parts.payload.empty() && !(parts.kind != nullptr && parts.kind->empty);
+    const bool has_data = !parts.payload.empty() && (parts.kind == nullptr || !parts.kind->empty);
     catch_up();
     if (has_data && !step.text) tape_.add_comment("the next event's payload has no text form");
     tape_.add(step);

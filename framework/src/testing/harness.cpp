@@ -79,7 +79,7 @@ void AnyHarness::fail(std::string_view name, std::string_view reason) {
 }
 
 Result<void> AnyHarness::replay(std::string_view script, const std::vector<Event>& events) {
-  const Result<detail::Script> steps = detail::parse_script(script);
+  Result<detail::Script> steps = detail::parse_script(script);
   if (!steps) return steps;
 
   impl_->rig.use_samples(events);
