@@ -69,14 +69,15 @@ void stage_change_on_the_wall_clock(benchmark::State& state) {
 }
 BENCHMARK(stage_change_on_the_wall_clock)->Name("stage_change/sceneflow_wall_clock");
 
-void bare_transition(benchmark::State& state, int states) {
+void bare_transition(benchmark::State& state, int states, bool guarded) {
   FlowBuilder<Counters> ring;
   for (int i = 0; i < states; ++i) {
-    ring.state(std::to_string(i))
-        .on_enter([](Counters& counters) { ++counters.entered; })
-        .on_exit([](Counters& counters) { ++counters.exited; })
-        .on<Next>()
-        .to(std::to_string((i + 1) % states));
+    auto next = ring.state(std::to_string(i))
+                    .on_enter([](Counters& counters) { ++counters.entered; })
+                    .on_exit([](Counters& counters) { ++counters.exited; })
+                    .on<Next>();
+    if (guarded) next = next.when([](Counters& counters) { return counters.entered > 0; });
+    next.to(std::to_string((i + 1) % states));
   }
   Counters counters;
   Loop loop;
@@ -84,8 +85,9 @@ void bare_transition(benchmark::State& state, int states) {
   machine.start();
   measure_steps(state, counters, 1, [&] { machine.send(Next{}); });
 }
-BENCHMARK_CAPTURE(bare_transition, sceneflow, 8);
-BENCHMARK_CAPTURE(bare_transition, sceneflow_10000_states, 10'000);
+BENCHMARK_CAPTURE(bare_transition, sceneflow, 8, false);
+BENCHMARK_CAPTURE(bare_transition, sceneflow_guarded, 8, true);
+BENCHMARK_CAPTURE(bare_transition, sceneflow_10000_states, 10'000, false);
 
 }  // namespace
 }  // namespace bench
