@@ -247,7 +247,8 @@ TEST(Snapshots, NoneIsTakenOutsideARunOrInsideAStepOrIfACommandCannotSave) {
   EXPECT_EQ(said, "error: no snapshot: the machine is not running");
   stage.game.after_note = ask;
   stage.play({"title"}).game.after_note = nullptr;
-  EXPECT_EQ(said, "error: no snapshot: it is taken between steps, not in a command or an action");
+  EXPECT_EQ(said,
+            "error: no snapshot: it is taken between steps, not in a command, action or observer");
   ask("");
   EXPECT_EQ(said, "error: no snapshot: on_save of Unsavable failed: boom");
   EXPECT_EQ(stage.ending(), "running");

@@ -156,10 +156,14 @@ Result<void> reload_machine(const MachineRef& machine, const SharedDefinition& f
   Chart& chart = chart_of(machine);
   if (!chart.machine().has_flow()) return failure("cannot reload: the machine has no flow");
   if (chart.scheduler.dead()) return failure("cannot reload: the machine's loop is gone");
-  Work& work =
-      chart.scheduler.make_work([into = Retained<Chart>{chart}, flow] { reload(*into, flow); });
-  work.outlasts_stop = true;
-  chart.scheduler.enqueue(work);
+  auto swap = [into = Retained<Chart>{chart}, flow] { reload(*into, flow); };
+  if (chart.scheduler.accepts_now()) {
+    chart.scheduler.call(std::move(swap));
+  } else {
+    Work& work = chart.scheduler.make_work(std::move(swap));
+    work.outlasts_stop = true;
+    chart.scheduler.enqueue(work);
+  }
   return {};
 }
 
