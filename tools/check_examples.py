@@ -1,4 +1,5 @@
-"""Check that each C++ and YAML block of the manual is a copy of code that the tests build.
+"""Check that each block of the manual is a copy of code that the tests build, or of output that they
+expect. Only `sh` blocks are exempt.
 
 usage: check_examples.py [--update]      --update rewrites the blocks from their sources
 
@@ -19,7 +20,6 @@ BLOCK = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 MARKER = re.compile(r"\s*(?://|#) \[(/?[\w.-]+)\]\s*")
-CHECKED_LANGUAGES = {"cpp", "c++", "yaml", "yml"}
 
 
 def pages(root: Path) -> list[Path]:
@@ -48,7 +48,7 @@ def bare(code: str) -> list[str]:
 
 def problem(root: Path, block: re.Match[str]) -> str | None:
     if not block["source"]:
-        unchecked = block["language"].strip() in CHECKED_LANGUAGES
+        unchecked = block["language"].strip() != "sh"
         return "this block needs <!-- example: FILE#NAME --> before it" if unchecked else None
     try:
         expected = excerpt(root, block["source"])

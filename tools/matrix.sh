@@ -45,7 +45,9 @@ check_mingw() {
   # Boost alone: the rest of /usr/include would shadow MinGW's headers.
   mkdir -p "$work/mingw/include"
   ln -sfn /usr/include/boost "$work/mingw/include/boost"
-  x86_64-w64-mingw32-g++-posix -std=c++20 -fsyntax-only -Iframework/include \
+  # Our headers after windows.h, and the Windows code of the parts that are skipped below.
+  grep -rlZ --include '*.cpp' _WIN32 framework | xargs -0 x86_64-w64-mingw32-g++-posix -std=c++20 \
+    -fsyntax-only -Wall -Wextra -Werror -Iframework/include -Iframework/src \
     -isystem "$work/mingw/include" tests/consumer/headers/after_windows.cpp
   export WINEPREFIX=$work/mingw/wine WINEDEBUG=-all
   check mingw -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CROSSCOMPILING_EMULATOR=wine \

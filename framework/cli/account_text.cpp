@@ -1,6 +1,7 @@
 #include "account_text.hpp"
 
 #include "core/duration_text.hpp"
+#include "core/text.hpp"
 #include "core/utf8.hpp"
 #include "files/boost_json.hpp"
 
@@ -16,9 +17,7 @@ std::string json_text(std::string_view bytes) {
 }
 
 std::string json_list(std::span<const std::string> items) {
-  std::string list;
-  for (const std::string& item : items) list += (list.empty() ? "" : ", ") + json_text(item);
-  return '[' + list + ']';
+  return '[' + detail::join_text(items, ", ", json_text) + ']';
 }
 
 /// Exact, with decimals only if it has any.
@@ -32,9 +31,7 @@ std::string json_milliseconds(Duration time) {
 }  // namespace
 
 std::string listed(std::span<const std::string> names) {
-  std::string text;
-  for (const std::string& name : names) text += (text.empty() ? "" : ", ") + name;
-  return detail::printable(text);
+  return detail::printable(detail::join_text(names, ", "));
 }
 
 std::string as_lines(const Account& account) {

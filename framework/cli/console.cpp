@@ -17,19 +17,6 @@ Exit Console::refuse_call(const std::string& message) const {
   return Exit::wrong_call;
 }
 
-Result<void> failure(std::string message, const detail::Place& place) {
-  return Result<void>{{detail::problem_at(place, Problem::Severity::error, std::move(message))}};
-}
-
-Result<void> joined(const Result<void>& first, const Result<void>& second) {
-  std::vector<Problem> all;
-  for (const Result<void>* part : {&first, &second}) {
-    all.insert(all.end(), part->problems().begin(), part->problems().end());
-    all.insert(all.end(), part->warnings().begin(), part->warnings().end());
-  }
-  return Result<void>{std::move(all)};
-}
-
 std::string counted(std::size_t count, const std::string& noun) {
   return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
 }

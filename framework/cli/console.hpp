@@ -8,6 +8,9 @@
 
 namespace sceneflow::cli {
 
+using detail::failure;
+using detail::joined;
+
 enum class Exit : unsigned char { fine, problem, wrong_call };
 
 /// The program's standard streams.
@@ -22,12 +25,6 @@ struct Console {
 
   [[nodiscard]] Exit refuse_call(const std::string& message) const;
 };
-
-/// A problem, which has no place unless one is given.
-Result<void> failure(std::string message, const detail::Place& place = {});
-
-/// The problems and warnings of both.
-Result<void> joined(const Result<void>& first, const Result<void>& second);
 
 /// "1 error", "2 errors"
 std::string counted(std::size_t count, const std::string& noun);

@@ -6,7 +6,7 @@
 #include "commands.hpp"
 #include "core/names.hpp"
 #include "files/replace_file.hpp"
-#include "files/write.hpp"
+#include "files/writing.hpp"
 #include "flow/definition.hpp"
 #include "flow_file.hpp"
 #include "graphviz.hpp"
@@ -51,13 +51,7 @@ BareFlow moved(const BareFlow& flow, const fs::path& old_file, const fs::path& n
     command.flow_file = detail::path_as_text(fs::proximate(
         fs::absolute(old_file).parent_path() / included, fs::absolute(new_file).parent_path()));
   };
-  for (detail::State& state : model.states) {
-    if (state.command) rename(*state.command);
-    std::ranges::for_each(state.with, rename);
-    for (detail::Transition& transition : state.transitions) {
-      if (transition.via) rename(*transition.via);
-    }
-  }
+  for (detail::State& state : model.states) for_each_command(state, rename);
   return detail::Access::make<BareFlow>(std::make_shared<detail::Definition>(std::move(model)));
 }
 

@@ -5,6 +5,7 @@
 
 #include "account_text.hpp"
 #include "commands.hpp"
+#include "core/text.hpp"
 #include "core/utf8.hpp"
 #include "files/limits.hpp"
 #include "trial.hpp"
@@ -14,11 +15,7 @@ namespace {
 
 using detail::Script;
 using detail::Step;
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t\r") + 1);
-}
+using detail::trimmed;
 
 /// The user's own spelling, unless that may hold a comment.
 std::string as_typed(const Step& step) {
@@ -27,14 +24,14 @@ std::string as_typed(const Step& step) {
 }
 
 Result<Script> read_script(const std::string& path) {
-  const Result<std::string> bytes = detail::read_flow_bytes(detail::text_as_path(path));
+  const Result<std::string> bytes = detail::read_file(detail::text_as_path(path));
   if (!bytes) return Result<Script>{Result<void>{bytes.problems()}};
-  if (bytes.value().size() > detail::largest_flow_file) {
-    return Result<Script>{failure("the script is past the limit of 16 MiB",
-                                  {std::make_shared<detail::Source>(path)})};
+  if (bytes.value().size() > detail::largest_file) {
+    return Result<Script>{
+        failure("the script is past the limit of 16 MiB", detail::place_of_file(path))};
   }
   try {
-    return detail::parse_script(detail::decode_flow_text(bytes.value(), path)->text(), path);
+    return detail::parse_script(detail::decode_text(bytes.value(), path)->text(), path);
   } catch (const detail::Unreadable& unreadable) {
     return Result<Script>{failure(unreadable.message, unreadable.place)};
   }

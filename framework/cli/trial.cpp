@@ -1,6 +1,5 @@
 #include "trial.hpp"
 
-#include <array>
 #include <utility>
 
 #include <sceneflow/saves.hpp>
@@ -9,6 +8,7 @@
 #include "core/names.hpp"
 #include "script/census.hpp"
 #include "script/known_names.hpp"
+#include "script/telling.hpp"
 
 namespace sceneflow::cli {
 namespace {
@@ -104,8 +104,7 @@ void Trial::on_delivered(const detail::Chart& chart, const Event& event, Deliver
     account_.notes.push_back(name + " is deferred");
     return;
   }
-  detail::KnownNames names;
-  names.add(*chart.definition());
+  const detail::KnownNames names = names_in(chart);
   const bool is_known = std::ranges::find(names.events, event.name()) != names.events.end();
   account_.notes.push_back("nothing takes " + name +
                            (is_known ? "" : detail::suggestion(event.name(), names.events)));
@@ -113,8 +112,7 @@ void Trial::on_delivered(const detail::Chart& chart, const Event& event, Deliver
 
 void Trial::on_state(const detail::Chart& /*chart*/, const detail::Row& state,
                      detail::Moment moment) {
-  constexpr std::array<const char*, 4> words{"enter", "exit", "suspend", "resume"};
-  if (!state.name.empty()) log(words.at(static_cast<std::size_t>(moment)), state.name);
+  if (!state.name.empty()) account_.log.push_back(tell_what(moment, state.name));
 }
 
 void Trial::on_action(const detail::Chart& /*chart*/, const detail::Action& action) {

@@ -63,8 +63,8 @@ struct PickSkill : Command<Wall> {
 
 struct Strike : Command<Wall> {
   Task run() override {
-    const sceneflow::Outcome* picked = cause().outcome();  // null if a save or a test starts here
-    const Skill skill = picked ? *picked->value<Skill>() : jab;
+    const Skill* picked = cause().value<Skill>();  // null if a save or a test starts here
+    const Skill skill = picked ? *picked : jab;
     co_await wait(skill.wind_up);
     auto& [guard, intruder] = controller();
     intruder.health -= skill.damage;

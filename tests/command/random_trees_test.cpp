@@ -50,8 +50,9 @@ class Wild : public Command<World> {
     World& world = controller();
     world.expect(status != RunStatus::running, "a command stops with a final status");
     ++life_->stops;
-    for (const Life* child : life_->children)
+    for (const Life* child : life_->children) {
       world.expect(child->stops == 1, "children stop first");
+    }
     if (world.random() % 8 == 0) terminate_someone();
   }
 
@@ -59,8 +60,9 @@ class Wild : public Command<World> {
 
   void terminate_someone() {
     World& world = controller();
-    if (!world.handles.empty())
+    if (!world.handles.empty()) {
       Handle{world.handles[world.random() % world.handles.size()]}.terminate();
+    }
   }
 
   Handle child() {

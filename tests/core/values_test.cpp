@@ -38,6 +38,35 @@ TEST(Outcome, ASuccessGivesItsValueOnlyUnderItsOwnType) {
   EXPECT_EQ(*success("text").value<std::string>(), "text");
 }
 
+TEST(Outcome, TwoLocalTypesOfOneNameAndSizeAreToldApart) {
+  const auto make = [] {
+    struct Loot {
+      int coins;
+    };
+    return success(Loot{3});
+  };
+  struct Loot {
+    float weight;
+  };
+  EXPECT_EQ(make().value<Loot>(), nullptr);
+  EXPECT_NE(success(Loot{1}).value<Loot>(), nullptr);
+}
+
+const char elsewhere = 0;
+
+/// The identity that another shared library would have for `T`.
+template <class T>
+detail::TypeId as_seen_elsewhere() {
+  return {[] { return detail::signature_of<T>(); }, sizeof(T), &elsewhere};
+}
+
+TEST(TypeId, BetweenLibrariesItIsTheSpellingUnlessTwoFilesMayEachHaveThat) {
+  EXPECT_TRUE(detail::type_id<Wrapper<int>> == as_seen_elsewhere<Wrapper<int>>());
+  EXPECT_FALSE(detail::type_id<Wrapper<int>> == as_seen_elsewhere<Wrapper<long>>());
+  using Unnamed = decltype([] {});
+  EXPECT_FALSE(detail::type_id<Unnamed> == as_seen_elsewhere<Unnamed>());
+}
+
 TEST(Outcome, CopiesShareAMoveOnlyOrLargeValue) {
   Outcome first = success(std::make_unique<int>(7));
   const Outcome second = first;

@@ -66,7 +66,8 @@ TEST(Encodings, ALegacyEncodingIsNamedUnlessXmlDeclaresIt) {
   EXPECT_THAT(parsed("<?xml version='1.0' encoding='ISO-8859-1'?>" + latin).value().states(),
               ElementsAre("café"));
   EXPECT_THAT(problems_of({"\xff\xfe\0\0a\0\0\0", 8}), OnlyProblem("0:0: the file is UTF-32"));
-  EXPECT_THAT(problems_of("states:\n  a:\x04\n  b:\n"), OnlyProblem("2:5: a flow file is text"));
+  EXPECT_THAT(problems_of("states:\n  a:\x04\n  b:\n"),
+              OnlyProblem("2:5: this must be a text file"));
 }
 
 TEST(Loading, TakesAnyEndingAndAccentsInPaths) {

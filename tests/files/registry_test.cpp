@@ -28,6 +28,28 @@ TEST(Registry, AllUnknownNamesAreReportedInOneRunWithTheNearest) {
                           "5:38: the registry has no score 'flash'"));
 }
 
+TEST(Registry, AGuardOrActionUnderAnotherEventThanItsOwnIsWarnedOf) {
+  sceneflow::Registry<Game> registry;
+  registry.guard("hurts", [](Game&, const Hit&) { return true; });
+  registry.action("bleed", [](Game&, const Hit&) {});
+  const auto flow = parse_flow(R"(states:
+  a:
+    on:
+      hti: {if: hurts, to: a}
+      hit: {if: hurts, do: bleed}
+      "*": {do: bleed}
+    after: {1s: {do: bleed}}
+)",
+                               registry);
+  Lines warnings;
+  for (const auto& warning : flow.warnings()) {
+    warnings.push_back(std::to_string(warning.line) + ": " + warning.message);
+  }
+  EXPECT_THAT(warnings,
+              ElementsAre("4: 'hurts' needs the event 'hit', which this transition does not take",
+                          "7: 'bleed' needs the event 'hit', which this transition does not take"));
+}
+
 TEST(Registry, ANameIsBoundOnlyOnce) {
   auto registry = make_registry();
   EXPECT_THROW(registry.command<Music>("Play"), std::invalid_argument);

@@ -2,7 +2,7 @@
 
 #include "files/arena.hpp"
 #include "files/support.hpp"
-#include "files/write.hpp"
+#include "files/writing.hpp"
 
 namespace round_trip_test {
 namespace {

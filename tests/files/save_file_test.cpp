@@ -7,6 +7,7 @@
 #include <sceneflow/saves.hpp>
 
 #include "files/support.hpp"
+#include "machine/save.hpp"
 
 namespace save_file_test {
 namespace {
@@ -15,19 +16,22 @@ using namespace files_support;
 using sceneflow::load_snapshot;
 using sceneflow::save_snapshot;
 using sceneflow::Snapshot;
+using sceneflow::detail::Save;
 namespace fs = std::filesystem;
 
 Snapshot coming_from(std::string previous) {
-  Snapshot snapshot;
-  snapshot.previous = std::move(previous);
-  return snapshot;
+  Save save;
+  save.previous = std::move(previous);
+  return make_snapshot(save);
 }
 
 class SaveFile : public testing::Test {
  protected:
   SaveFile() { save_snapshot(coming_from("old"), path_).value(); }
 
-  [[nodiscard]] std::string saved() const { return load_snapshot(path_).value().previous; }
+  [[nodiscard]] std::string saved() const {
+    return sceneflow::detail::save_of(load_snapshot(path_).value()).previous;
+  }
   [[nodiscard]] std::ptrdiff_t files() const {
     return std::distance(fs::directory_iterator{path_.parent_path()}, {});
   }
@@ -43,17 +47,24 @@ TEST_F(SaveFile, ANewSaveReplacesTheOldOneAndLeavesNothingElse) {
 }
 
 TEST_F(SaveFile, APathThatCannotBeUsedIsNamed) {
-  EXPECT_THAT(save_snapshot({}, folder_ / "no/a.json").message(),
+  EXPECT_THAT(save_snapshot(coming_from("new"), folder_ / "no/a.json").message(),
               testing::StartsWith(folder_.name_of("no/a.json") + ": error: cannot write the file"));
-  EXPECT_THAT(save_snapshot({}, path_.parent_path()).message(), HasSubstr("cannot write the file"));
+  EXPECT_THAT(save_snapshot(coming_from("new"), path_.parent_path()).message(),
+              HasSubstr("cannot write the file"));
   EXPECT_THAT(load_snapshot(folder_ / "b.json").message(),
               testing::StartsWith(folder_.name_of("b.json") + ": error: cannot read the file"));
 }
 
 TEST_F(SaveFile, ASnapshotThatCouldNotBeReadBackReplacesNothing) {
-  Snapshot backwards;
+  Save backwards;
   backwards.time_scale = -1;
-  EXPECT_THAT(save_snapshot(backwards, path_).message(), HasSubstr("'time_scale' must be"));
+  EXPECT_THAT(save_snapshot(make_snapshot(backwards), path_).message(),
+              HasSubstr("'time_scale' must be"));
+  EXPECT_EQ(saved(), "old");
+}
+
+TEST_F(SaveFile, AnEmptySnapshotReplacesNothing) {
+  EXPECT_EQ(save_snapshot({}, path_).message(), "error: cannot be saved: the snapshot is empty");
   EXPECT_EQ(saved(), "old");
 }
 

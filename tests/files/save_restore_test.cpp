@@ -79,6 +79,31 @@ TEST(SavedGame, ACoroutineStartsAgainWithWhatItSaved) {
   EXPECT_THAT(second.game.said, ElementsAre("line 1", "line 2"));
 }
 
+TEST(SavedGame, ADelayedSendKeepsItsTimeLeftAndCanStillBeCancelled) {
+  const std::string flow = R"(<scxml xmlns="http://www.w3.org/2005/07/scxml">
+    <state id="lit">
+      <onentry><send id="fuse" event="bang" delay="5s"/></onentry>
+      <transition event="bang" target="gone"/>
+      <transition event="cut"><cancel sendid="fuse"/></transition>
+    </state>
+    <state id="gone"/>
+  </scxml>)";
+  Scene first{flow};
+  first.loop.advance(3s);
+
+  Scene second{flow};
+  second.load(first.save()).value();
+  second.loop.advance(1999ms);
+  EXPECT_EQ(active_in(second.machine), "lit");
+  second.loop.advance(1ms);
+  EXPECT_EQ(active_in(second.machine), "gone");
+
+  second.load(first.save()).value();
+  second.machine.send("cut");
+  second.loop.advance(1min);
+  EXPECT_EQ(active_in(second.machine), "lit");
+}
+
 TEST(SavedGame, WasCarriesItOverARenameAndWithoutThatTheErrorNamesTheState) {
   Scene patched{"{name: town, states: {street: {on: {go: store}}, store: {was: shop}}}"};
   patched.load(saved_in_shop()).value();

@@ -4,6 +4,7 @@
 #include <sceneflow/saves.hpp>
 
 #include "files/support.hpp"
+#include "machine/save.hpp"
 
 namespace save_text_test {
 namespace {
@@ -11,19 +12,19 @@ namespace {
 using namespace std::chrono_literals;
 using namespace files_support;
 using sceneflow::Duration;
-using sceneflow::Snapshot;
+using sceneflow::detail::Save;
 
-/// Snapshots in which every member takes its default, ordinary and extreme values.
+/// Saves in which every member takes its default, ordinary and extreme values.
 class Inventor {
  public:
   explicit Inventor(std::uint64_t seed) : random_(seed) {}
 
-  Snapshot snapshot(int depth) {
-    Snapshot made{text(), {}, {}, {}, text(), duration(), scale(), bits(), rank()};
+  Save save(int depth) {
+    Save made{text(), {}, {}, {}, text(), duration(), scale(), bits(), rank()};
     while (coin()) made.states.push_back(state(depth));
     while (coin()) made.histories.push_back({text(), texts()});
     while (coin()) {
-      const auto kind = static_cast<Snapshot::HeldEvent::Kind>(random_.between(0, 3));
+      const auto kind = static_cast<Save::HeldEvent::Kind>(random_.between(0, 3));
       made.events.push_back({kind, text(), duration(), text(), rank()});
     }
     return made;
@@ -56,41 +57,46 @@ class Inventor {
     return made;
   }
 
-  Snapshot::Command command(int depth) {
-    Snapshot::Command made{text(), coin(), text(), {}, rank()};
-    if (depth > 0 && coin()) made.inner.push_back(snapshot(depth - 1));
+  Save::Command command(int depth) {
+    Save::Command made{text(), coin(), text(), {}, rank()};
+    if (depth > 0 && coin()) made.inner.push_back(save(depth - 1));
     return made;
   }
 
-  Snapshot::State state(int depth) {
-    Snapshot::State made{text(), coin(), coin(), text(), text(), duration(),
-                         {},     rank(), {},     {},     {}};
+  Save::State state(int depth) {
+    Save::State made{text(), coin(), coin(), text(), text(), duration(), {}, rank(), {}, {}, {}};
     if (coin()) made.passed = duration();
     if (coin()) made.command = command(depth);
     while (coin()) made.with.push_back(command(depth));
-    if (coin()) made.via = Snapshot::Via{command(depth), text(), texts()};
+    if (coin()) made.via = Save::Via{command(depth), text(), texts()};
     return made;
   }
 
   sceneflow::Random random_;
 };
 
-Snapshot in_shop() {
-  Snapshot snapshot;
-  snapshot.time = 1500ms;
-  snapshot.time_scale = 0.5;
-  snapshot.states.resize(2);
-  snapshot.states[1].name = "café";
-  snapshot.states[1].command = Snapshot::Command{"Shop", false, {'\xff', '\0'}, {}};
-  return snapshot;
+Save in_shop() {
+  Save save;
+  save.time = 1500ms;
+  save.time_scale = 0.5;
+  save.states.resize(2);
+  save.states[1].name = "café";
+  save.states[1].command = Save::Command{"Shop", false, {'\xff', '\0'}, {}};
+  return save;
 }
 
-Snapshot nested(int flows) {
-  Snapshot outer = in_shop();
+Save nested(int flows) {
+  Save outer = in_shop();
   if (flows > 1) {
-    outer.states[1].via.emplace(Snapshot::Via{}).command.inner.push_back(nested(flows - 1));
+    outer.states[1].via.emplace(Save::Via{}).command.inner.push_back(nested(flows - 1));
   }
   return outer;
+}
+
+sceneflow::Result<std::string> json_of(const Save& save) { return to_json(make_snapshot(save)); }
+
+Save read_back(std::string_view text) {
+  return sceneflow::detail::save_of(sceneflow::parse_snapshot(text).value());
 }
 
 std::string refusal_of(std::string_view text) {
@@ -103,20 +109,20 @@ std::string damage_in(const std::string& members) {
 
 TEST(SaveText, AnySnapshotSurvivesItUnchanged) {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
-    const Snapshot snapshot = Inventor{seed}.snapshot(2);
-    const std::string text = to_json(snapshot).value();
-    ASSERT_TRUE(sceneflow::parse_snapshot(text).value() == snapshot) << seed << ": " << text;
+    const Save save = Inventor{seed}.save(2);
+    const std::string text = json_of(save).value();
+    ASSERT_TRUE(read_back(text) == save) << seed << ": " << text;
   }
 }
 
 TEST(SaveText, ItNamesStatesAndLeavesDefaultsOut) {
-  EXPECT_EQ(to_json(in_shop()).value(),
+  EXPECT_EQ(json_of(in_shop()).value(),
             R"({"sceneflow_save":1,"time_ns":1500000000,"time_scale":"0.5","states":[{},)"
             R"({"name":"café","command":{"name":"Shop","saved":{"hex":"ff00"}}}]})");
 }
 
 TEST(SaveText, ASaveThatIsCutShortAnywhereSaysSo) {
-  const std::string text = to_json(in_shop()).value();
+  const std::string text = json_of(in_shop()).value();
   for (std::size_t length = 0; length < text.size(); ++length) {
     EXPECT_EQ(refusal_of(text.substr(0, length)), "the save is cut short") << length;
   }
@@ -154,20 +160,19 @@ TEST(SaveText, AnEditorsMarkOrEncodingChangesNothing) {
   const std::string text = "{\"sceneflow_save\": 1,\r\n \"flow\": \"a\"}\r\n";
   std::string utf16 = "\xff\xfe";
   for (const char letter : text) utf16 += {letter, '\0'};
-  EXPECT_EQ(sceneflow::parse_snapshot("\xef\xbb\xbf" + text).value().flow, "a");
-  EXPECT_EQ(sceneflow::parse_snapshot(utf16).value().flow, "a");
+  EXPECT_EQ(read_back("\xef\xbb\xbf" + text).flow, "a");
+  EXPECT_EQ(read_back(utf16).flow, "a");
 }
 
 TEST(SaveText, WholeNumbersMayComeBackFromAnotherJsonLibraryWithAPoint) {
-  EXPECT_EQ(sceneflow::parse_snapshot(R"({"sceneflow_save": 1.0, "time_ns": 1.5e9})").value().time,
-            1500ms);
+  EXPECT_EQ(read_back(R"({"sceneflow_save": 1.0, "time_ns": 1.5e9})").time, 1500ms);
   EXPECT_THAT(damage_in(R"("time_ns": 1.5)"), HasSubstr("'time_ns' must be a whole number"));
 }
 
 TEST(SaveText, WhatIsPastALimitIsNeitherReadNorWritten) {
-  Snapshot large;
+  Save large;
   large.previous.assign(std::size_t{16} * 1024 * 1024, 'x');
-  EXPECT_EQ(to_json(large).message(),
+  EXPECT_EQ(json_of(large).message(),
             "error: cannot be saved: the save is past the limit of 16 MiB");
 
   std::string many = R"("states": [{})";
@@ -175,8 +180,8 @@ TEST(SaveText, WhatIsPastALimitIsNeitherReadNorWritten) {
   EXPECT_THAT(damage_in(many + ']'), HasSubstr("past the limit of 250,000"));
 
   EXPECT_THAT(refusal_of(std::string(100'000, '[')), HasSubstr("past the limit of 400 levels"));
-  EXPECT_TRUE(to_json(nested(65)));
-  EXPECT_THAT(to_json(nested(90)).message(), HasSubstr("past the limit of 400 levels"));
+  EXPECT_TRUE(json_of(nested(65)));
+  EXPECT_THAT(json_of(nested(90)).message(), HasSubstr("past the limit of 400 levels"));
 }
 
 }  // namespace

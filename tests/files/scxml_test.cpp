@@ -1,5 +1,5 @@
 #include "files/support.hpp"
-#include "files/write.hpp"
+#include "files/writing.hpp"
 
 namespace scxml_test {
 namespace {

@@ -12,8 +12,8 @@
 #include <sceneflow/files.hpp>
 #include <sceneflow/sceneflow.hpp>
 
-#include "files/flow_text.hpp"
 #include "files/stand_ins.hpp"
+#include "files/text_file.hpp"
 
 namespace files_support {
 
@@ -29,7 +29,7 @@ inline std::filesystem::path fixture(std::string_view name) {
 }
 
 inline std::string text_of(const std::filesystem::path& path) {
-  return sceneflow::detail::read_flow_bytes(path).value();
+  return sceneflow::detail::read_file(path).value();
 }
 
 /// Reads a flow in which every name is allowed.

@@ -104,7 +104,7 @@ TEST_F(Watcher, ReportsAProblemOnceWhileTheOldFlowRunsOn) {
   folder.write("map.yaml", "states: {hall: {on: {go: nowhere}}}");
   loop.advance(2s);
   EXPECT_EQ(way_from_hall(machine), "yard");
-  EXPECT_TRUE(watcher->flow().value().has_state("yard"));
+  EXPECT_THAT(watcher->flow().value().states(), testing::Contains("yard"));
   folder.write("map.yaml", map_with("cellar"));
   loop.advance(2s);
   EXPECT_EQ(way_from_hall(machine), "cellar");
@@ -158,6 +158,13 @@ TEST_F(Watcher, CheckReloadsAtOnceAndPassesOverMachinesThatAreGone) {
   EXPECT_EQ(way_from_hall(machine), "cellar");
   loop.advance(1s);
   EXPECT_THAT(reports, ElementsAre("loaded"));
+}
+
+TEST_F(Watcher, OneThatWasMovedFromRefusesCalls) {
+  watch(map_with("yard"));
+  const sceneflow::FlowWatcher<Game> moved = std::move(*watcher);
+  EXPECT_TRUE(moved.flow());
+  EXPECT_THROW(watcher->check(), std::invalid_argument);
 }
 
 TEST_F(Watcher, ReportsNothingOnceAReloadHasDestroyedIt) {

@@ -99,8 +99,8 @@ TEST(Build, AFlowListsParentsBeforeChildrenAndIgnoresLaterChanges) {
   scene.state("third");
 
   EXPECT_THAT(flow.states(), ElementsAre("first", "child", "second"));
-  EXPECT_FALSE(flow.has_state("third"));
-  EXPECT_TRUE(scene.build().value().has_state("third"));
+  EXPECT_THAT(flow.states(), testing::Not(testing::Contains("third")));
+  EXPECT_THAT(scene.build().value().states(), testing::Contains("third"));
   EXPECT_THROW(static_cast<void>(flow.meta("third")), std::invalid_argument);
 }
 

@@ -7,7 +7,7 @@
 
 #include "files/loader.hpp"
 #include "files/stand_ins.hpp"
-#include "files/write.hpp"
+#include "files/writing.hpp"
 
 namespace flow_fuzz {
 

@@ -129,11 +129,10 @@ TEST_F(Inspecting, ListsTransitionsWithTheirCausesNewestFirst) {
   loop->advance(11s);
   machine->apply_state("play");
   machine->send("died");
-  EXPECT_THAT(
-      section("Timeline"),
-      ElementsAre("12.00s the end success", "12.00s play -> won success",
-                  "12.00s lost -> play apply_state", "11.30s play -> lost after 10s, via Fade",
-                  "1.00s menu -> play event pause, pop", "0.00s play -> menu event pause, push"));
+  EXPECT_THAT(section("Timeline"),
+              ElementsAre("12.00s the end success", "12.00s play -> won on success",
+                          "12.00s lost -> play applied", "11.30s play -> lost after 10s, via Fade",
+                          "1.00s menu -> play on pause, pop", "0.00s play -> menu on pause, push"));
   EXPECT_EQ(status(), "succeeded");
 }
 
@@ -142,7 +141,7 @@ TEST_F(Inspecting, TheTimelineIsBoundedInEntriesAndInText) {
   for (int i = 0; i < 1000; ++i) machine->send("pause");
   machine->execute([](Context<Game>&) -> Task { co_return fault(std::string(100'000, 'x')); });
   EXPECT_EQ(timeline.entries().size(), 200U);
-  EXPECT_EQ(timeline.entries().front().cause, "fault: " + std::string(393, 'x') + "...");
+  EXPECT_EQ(timeline.entries().front().cause, "on fault: " + std::string(390, 'x') + "...");
 }
 
 TEST_F(Inspecting, PausesStepsOneFrameAndResumes) {
@@ -198,7 +197,7 @@ TEST_F(Inspecting, ForcesASuccess) {
 TEST_F(Inspecting, ForcesAFaultOfASubcommandOrOfAStateWithoutACommand) {
   screen.click("fault", "Tick");
   EXPECT_THAT(section("Timeline"),
-              ElementsAre("0.00s play -> lost fault: forced by the inspector"));
+              ElementsAre("0.00s play -> lost on fault: forced by the inspector"));
   screen.click("fault", "lost");
   EXPECT_EQ(status(), "faulted");
 }
@@ -210,7 +209,7 @@ TEST_F(Inspecting, WhatIsAskedInAPauseIsHeldUntilAStep) {
   EXPECT_EQ(status(), "paused at 0.000s, 2 held");
   screen.click("Step");
   loop->advance(1s, 10ms);
-  EXPECT_THAT(section("Timeline"), ElementsAre("0.00s play -> lost apply_state"));
+  EXPECT_THAT(section("Timeline"), ElementsAre("0.00s play -> lost applied"));
   EXPECT_EQ(status(), "paused at 0.010s");
 }
 
@@ -281,7 +280,7 @@ TEST_F(Inspecting, NamesStayText) {
   watch(odd.build().value());
   screen.click("go##%n -> b###c");
   EXPECT_THAT(section("States"), ElementsAre("100%s##a enter break", "b###c active enter break"));
-  EXPECT_THAT(section("Timeline"), ElementsAre("0.00s 100%s##a -> b###c event go##%n"));
+  EXPECT_THAT(section("Timeline"), ElementsAre("0.00s 100%s##a -> b###c on go##%n"));
 }
 
 // [draw]

@@ -1,4 +1,4 @@
-# The .cpp files here are wrong on purpose, so no target builds them.
+# The .cpp files here are wrong on purpose, so no target builds them. `./dev lint` checks their right forms.
 find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
 if(NOT Python3_FOUND OR MSVC)
   message(STATUS "Sceneflow: skipping the checks of compiler messages: they need Python, and GCC or Clang")

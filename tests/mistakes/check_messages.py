@@ -2,8 +2,8 @@
 
 usage: check_messages.py COMPILER
 
-The line before a mistake is `// says: WORDS`. The compiler must complain once and briefly, in those
-words, and name the line of the mistake.
+A mistake stands under `#ifdef MISTAKE` and the line `// says: WORDS`, and its right form under
+`#else`. The compiler must complain once and briefly, in those words, and name the line of the mistake.
 """
 
 import os
@@ -20,7 +20,7 @@ MARK = "// says: "
 
 
 def compile_only(compiler: str, source: Path) -> str:
-    command = [compiler, "-std=c++20", "-fsyntax-only", f"-I{INCLUDE}", source.name]
+    command = [compiler, "-std=c++20", "-fsyntax-only", "-DMISTAKE", f"-I{INCLUDE}", source.name]
     untranslated = {**os.environ, "LC_ALL": "C"}
     return subprocess.run(
         command, cwd=FOLDER, env=untranslated, capture_output=True, text=True, check=False

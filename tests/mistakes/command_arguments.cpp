@@ -6,6 +6,10 @@ struct Play : sceneflow::Command<Game> {
 };
 
 void declare(sceneflow::FlowBuilder<Game>& scene) {
+#ifdef MISTAKE
   // says: the command has no constructor for these arguments
   scene.state<Play>("play", "hard");
+#else
+  scene.state<Play>("play", 3);
+#endif
 }

@@ -99,9 +99,13 @@ class Player : public ::testing::Test {
 
   /// The first problem, as "line: message".
   std::string play(std::string_view script) {
-    const Result<void> result = player_.play(detail::parse_script(script).value());
-    if (result) return {};
-    return std::to_string(result.problems()[0].line) + ": " + result.problems()[0].message;
+    for (const detail::Step& step : detail::parse_script(script).value()) {
+      const Result<void> result = player_.apply(step);
+      if (!result) {
+        return std::to_string(result.problems()[0].line) + ": " + result.problems()[0].message;
+      }
+    }
+    return {};
   }
 
   std::vector<std::string> targets() const {
@@ -190,7 +194,9 @@ TEST_F(Player, FileStepsGoToTheHooksAndFailWithoutOne) {
     };
   };
   ScriptPlayer hooked{loop_, machine_, {noting("save "), noting("restore "), noting("reload ")}};
-  EXPECT_TRUE(hooked.play(detail::parse_script("reload c\nsave a b\nrestore d").value()));
+  for (const detail::Step& step : detail::parse_script("reload c\nsave a b\nrestore d").value()) {
+    EXPECT_TRUE(hooked.apply(step));
+  }
   EXPECT_THAT(game_.log, ElementsAre("reload c", "save a b", "restore d"));
   EXPECT_EQ(play("save a"), "1: 'save a' cannot be played here");
 }

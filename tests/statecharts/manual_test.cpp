@@ -112,6 +112,29 @@ TEST(Manual, APauseMenuIsPushed) {
             "exit options, resume play, wake Play");
 }
 
+TEST(Manual, AStateIsSuspendedOnlyWhileItLiesUnderAnother) {
+  const Scene scene;
+  auto play = scene.state("play").on("pause").push("paused");
+  play.state("walk");
+  play.state("run");
+  scene.state("paused").on("quit").push("sure").on("pause").pop();
+  scene.state("sure").on("no").pop();
+  Stage stage{scene};
+  const auto suspended = [&] {
+    std::vector<std::string> names{"play", "walk", "run", "paused", "sure"};
+    std::erase_if(names, [&](const auto& name) { return !stage.machine->is_suspended(name); });
+    return names;
+  };
+  EXPECT_THAT(suspended(), ElementsAre());
+  stage.play({"pause", "quit"});
+  EXPECT_THAT(suspended(), ElementsAre("play", "walk", "paused"));
+  stage.send("no");
+  EXPECT_THAT(suspended(), ElementsAre("play", "walk"));
+  stage.machine->stop();
+  EXPECT_THAT(suspended(), ElementsAre());
+  EXPECT_THROW(static_cast<void>(stage.machine->is_suspended("paly")), std::invalid_argument);
+}
+
 TEST(Manual, ConditionsScoresAndChanceDecide) {
   const auto is_tired = flag("tired");
   const auto hunger = score("hunger");
@@ -210,13 +233,17 @@ TEST(Manual, ChoicesFillAMenu) {
   const Scene scene;
   scene.state("gate").on("knock").to("hall").on("unlock").when(flag("key")).to("hall");
   scene.state("hall");
+  scene.on<Hit>().to("hall");
   Stage stage{scene};
   const MachineRef machine = *stage.play().machine;
   std::vector<std::string> buttons;
   // [choices]
-  for (const sceneflow::Choice& choice : machine.choices()) buttons.push_back(choice.event);
+  for (const sceneflow::Choice& choice : machine.choices()) {
+    if (!choice.needs_payload) buttons.push_back(choice.event);
+  }
   // [/choices]
   EXPECT_THAT(buttons, ElementsAre("knock"));
+  EXPECT_EQ(machine.choices().back(), (sceneflow::Choice{"player.hit", {"hall"}, true}));
 }
 
 TEST(Manual, OneTransitionFromEndToEnd) {

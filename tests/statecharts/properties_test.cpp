@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include <sceneflow/trace.hpp>
+#include <sceneflow/tracer.hpp>
 
 #include "statecharts/referee.hpp"
 
@@ -69,12 +69,13 @@ TEST(RandomFlows, TheyReachEveryKindOfNoteAndAllThatASnapshotHolds) {
     RandomRun run{flow_of(random_plan(seed))};
     for (std::uint64_t step = 0; step < 30; ++step) {
       run.step(seed * 30 + step);
-      const auto saved = run.machine.snapshot();
-      if (!saved) continue;
-      if (!saved.value().histories.empty()) seen.insert("history");
-      if (!saved.value().events.empty()) seen.insert("deferred");
+      const auto taken = run.machine.snapshot();
+      if (!taken) continue;
+      const auto& saved = sceneflow::detail::save_of(taken.value());
+      if (!saved.histories.empty()) seen.insert("history");
+      if (!saved.events.empty()) seen.insert("deferred");
       if (run.machine.active().size() > 1) seen.insert("regions");
-      for (const auto& state : saved.value().states) {
+      for (const auto& state : saved.states) {
         if (state.via) seen.insert("via");
         if (state.command && !state.command->inner.empty()) seen.insert("inner");
       }

@@ -7,6 +7,7 @@
 
 #include <sceneflow/sceneflow.hpp>
 
+#include "machine/save.hpp"
 #include "statecharts/random_plan.hpp"
 #include "statecharts/random_world.hpp"
 
@@ -251,14 +252,19 @@ struct RandomRun {
 };
 
 /// A command whose outcome waits for its state to resume runs once more after a restore.
-inline bool repeats_a_command(const sceneflow::Snapshot& snapshot) {
-  const auto repeats = [](const sceneflow::Snapshot::Command& command) {
+inline bool repeats_a_command(const sceneflow::detail::Save& save) {
+  using sceneflow::detail::Save;
+  const auto repeats = [](const Save::Command& command) {
     return command.inner.empty() ? !command.finished && command.saved.empty()
                                  : repeats_a_command(command.inner.front());
   };
-  return std::ranges::any_of(snapshot.states, [&](const sceneflow::Snapshot::State& state) {
+  return std::ranges::any_of(save.states, [&](const Save::State& state) {
     return (state.command && repeats(*state.command)) || (state.via && repeats(state.via->command));
   });
+}
+
+inline bool repeats_a_command(const sceneflow::Snapshot& snapshot) {
+  return repeats_a_command(sceneflow::detail::save_of(snapshot));
 }
 
 }  // namespace random_flows

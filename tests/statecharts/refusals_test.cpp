@@ -1,9 +1,12 @@
 #include <cmath>
 
+#include "machine/save.hpp"
 #include "statecharts/stage.hpp"
 
 namespace statecharts::refusals_test {
 namespace {
+
+using detail::Save;
 
 /// town { last, street, SHOP }, hero || { legs, arms }, cave. A save has the flow itself first.
 struct Town : Scene {
@@ -38,16 +41,15 @@ std::string refusal(const Scene& scene, const Snapshot& save) {
   return message.substr(opening.size());
 }
 
-std::string refusal_after(std::initializer_list<std::string_view> events,
-                          void (*spoil)(Snapshot&)) {
+std::string refusal_after(std::initializer_list<std::string_view> events, void (*spoil)(Save&)) {
   const Town scene;
-  Snapshot save = Stage{scene}.play(events).save();
+  Save save = detail::save_of(Stage{scene}.play(events).save());
   spoil(save);
-  return refusal(scene, save);
+  return refusal(scene, make_snapshot(save));
 }
 
-Snapshot::State named_state(const char* name, bool suspended = false) {
-  Snapshot::State state;
+Save::State named_state(const char* name, bool suspended = false) {
+  Save::State state;
   state.name = name;
   state.suspended = suspended;
   return state;
@@ -76,79 +78,96 @@ TEST(Refusals, AFormerNameAlsoCarriesAHistory) {
 }
 
 TEST(Refusals, ASaveFromAnotherFlow) {
-  EXPECT_EQ(refusal_after({}, [](Snapshot& save) { save.flow = "castle"; }),
+  EXPECT_EQ(refusal_after({}, [](Save& save) { save.flow = "castle"; }),
             "it is from another flow, 'castle', not 'town'");
 }
 
 TEST(Refusals, ASaveThatDoesNotBeginWithTheActiveFlow) {
   const std::string headless = impossible + "it does not begin with the flow itself";
-  EXPECT_EQ(refusal(Town{}, Snapshot{}), headless);
-  EXPECT_EQ(refusal_after({}, [](Snapshot& save) { save.states.erase(save.states.begin()); }),
+  EXPECT_EQ(refusal(Town{}, make_snapshot(Save{})), headless);
+  EXPECT_EQ(refusal_after({}, [](Save& save) { save.states.erase(save.states.begin()); }),
             headless);
-  EXPECT_EQ(refusal_after({}, [](Snapshot& save) { save.states[0].suspended = true; }),
+  EXPECT_EQ(refusal_after({}, [](Save& save) { save.states[0].suspended = true; }),
             impossible + "the flow itself is suspended");
 }
 
 TEST(Refusals, AStateThatIsMissingFromTheConfiguration) {
-  EXPECT_EQ(refusal_after({}, [](Snapshot& save) { save.states.resize(1); }),
+  EXPECT_EQ(refusal_after({}, [](Save& save) { save.states.resize(1); }),
             impossible + "the flow has no active state in it");
-  EXPECT_EQ(refusal_after({}, [](Snapshot& save) { save.states[2].suspended = true; }),
+  EXPECT_EQ(refusal_after({}, [](Save& save) { save.states[2].suspended = true; }),
             impossible + "'town' has no active state in it");
-  EXPECT_EQ(refusal_after({"split"}, [](Snapshot& save) { save.states.pop_back(); }),
+  EXPECT_EQ(refusal_after({"split"}, [](Save& save) { save.states.pop_back(); }),
             impossible + "'hero' lacks one of its regions");
-  EXPECT_EQ(refusal_after({}, [](Snapshot& save) { save.states[2].name = "legs"; }),
+  EXPECT_EQ(refusal_after({}, [](Save& save) { save.states[2].name = "legs"; }),
             impossible + "'legs' is there without its parent 'hero'");
 }
 
 TEST(Refusals, AStateThatCannotBeInTheConfiguration) {
-  EXPECT_EQ(refusal_after({}, [](Snapshot& save) { save.states.push_back(named_state("shop")); }),
+  EXPECT_EQ(refusal_after({}, [](Save& save) { save.states.push_back(named_state("shop")); }),
             impossible + "'shop' cannot be active beside its siblings");
-  EXPECT_EQ(
-      refusal_after({}, [](Snapshot& save) { save.states.push_back(named_state("shop", true)); }),
-      impossible + "'shop' cannot be suspended beside its siblings");
-  EXPECT_EQ(refusal_after({"split"}, [](Snapshot& save) { save.states[2].suspended = true; }),
+  EXPECT_EQ(refusal_after({}, [](Save& save) { save.states.push_back(named_state("shop", true)); }),
+            impossible + "'shop' cannot be suspended beside its siblings");
+  EXPECT_EQ(refusal_after({"split"}, [](Save& save) { save.states[2].suspended = true; }),
             impossible + "'legs' cannot be suspended beside its siblings");
-  EXPECT_EQ(refusal_after({"split"}, [](Snapshot& save) { save.states[3].name = "legs"; }),
+  EXPECT_EQ(refusal_after({"split"}, [](Save& save) { save.states[3].name = "legs"; }),
             impossible + "'legs' is there twice");
-  EXPECT_EQ(refusal_after({}, [](Snapshot& save) { save.states[2].name = "last"; }),
+  EXPECT_EQ(refusal_after({}, [](Save& save) { save.states[2].name = "last"; }),
             impossible + "'last' is a history");
 }
 
 TEST(Refusals, ARecordThatNoHistoryCouldHaveMade) {
   const std::string tail = " is no history that could have recorded its states";
-  EXPECT_EQ(refusal_after({"dig"}, [](Snapshot& save) { save.histories[0].name = "town"; }),
+  EXPECT_EQ(refusal_after({"dig"}, [](Save& save) { save.histories[0].name = "town"; }),
             impossible + "'town'" + tail);
-  for (void (*spoil)(Snapshot&) : std::initializer_list<void (*)(Snapshot&)>{
-           [](Snapshot& save) { save.histories[0].states = {}; },
-           [](Snapshot& save) { save.histories[0].states = {"cave"}; },
-           [](Snapshot& save) { save.histories[0].states = {"last"}; },
-           [](Snapshot& save) { save.histories[0].states = {"street", "shop"}; }}) {
+  for (void (*spoil)(Save&) : std::initializer_list<void (*)(Save&)>{
+           [](Save& save) { save.histories[0].states = {}; },
+           [](Save& save) { save.histories[0].states = {"cave"}; },
+           [](Save& save) { save.histories[0].states = {"last"}; },
+           [](Save& save) { save.histories[0].states = {"street", "shop"}; }}) {
     EXPECT_EQ(refusal_after({"dig"}, spoil), impossible + "'last'" + tail);
   }
 }
 
 TEST(Refusals, AGracefulExitThatTheFlowDoesNotHave) {
-  EXPECT_EQ(
-      refusal_after({"leave"}, [](Snapshot& save) { save.states[2].via->targets = {"hero"}; }),
-      "'street' was being left via Work, but has no such transition");
+  EXPECT_EQ(refusal_after({"leave"}, [](Save& save) { save.states[2].via->targets = {"hero"}; }),
+            "'street' was being left via Work, but has no such transition");
 }
 
 TEST(Refusals, AFlawInAnInnerFlow) {
-  EXPECT_THAT(refusal_after({"dig"},
-                            [](Snapshot& save) {
-                              save.states[1].command->inner[0].states[1].name = "tunel";
-                            }),
-              testing::StartsWith("there is no state 'tunel'; did you mean 'tunnel'?"));
+  EXPECT_THAT(
+      refusal_after({"dig"},
+                    [](Save& save) { save.states[1].command->inner[0].states[1].name = "tunel"; }),
+      testing::StartsWith("there is no state 'tunel'; did you mean 'tunnel'?"));
 }
 
 TEST(Refusals, ATimeOrAScaleThatCannotBe) {
   const std::string time = "a time is negative or over 100 years";
-  EXPECT_EQ(refusal_after({}, [](Snapshot& save) { save.time = -1ns; }), time);
-  EXPECT_EQ(refusal_after({}, [](Snapshot& save) { save.states[1].elapsed = Duration::max(); }),
-            time);
+  EXPECT_EQ(refusal_after({}, [](Save& save) { save.time = -1ns; }), time);
+  EXPECT_EQ(refusal_after({}, [](Save& save) { save.states[1].elapsed = Duration::max(); }), time);
   const std::string scale = "its time scale is negative or not finite";
-  EXPECT_EQ(refusal_after({}, [](Snapshot& save) { save.time_scale = -1; }), scale);
-  EXPECT_EQ(refusal_after({}, [](Snapshot& save) { save.time_scale = NAN; }), scale);
+  EXPECT_EQ(refusal_after({}, [](Save& save) { save.time_scale = -1; }), scale);
+  EXPECT_EQ(refusal_after({}, [](Save& save) { save.time_scale = NAN; }), scale);
+}
+
+TEST(Refusals, ASaveThatAnEarlierQueuedReloadMakesImpossibleIsAFault) {
+  Stage stage{Town{}};
+  const Snapshot save = stage.play({"buy"}).save();
+  {
+    const PauseToken pause = stage.machine->pause();
+    stage.reload(Town{"store"});
+    stage.restore(save);
+  }
+  stage.advance(0s);
+  EXPECT_THAT(stage.ending(),
+              testing::HasSubstr("cannot restore the save: there is no state 'shop'"));
+}
+
+TEST(Refusals, AnEmptySnapshot) {
+  Stage stage{Town{}};
+  EXPECT_EQ(stage.play().machine->restore({}).message(),
+            "error: cannot restore: the snapshot is empty");
+  EXPECT_EQ(stage.advance(0s), "");
+  EXPECT_NE(stage.save(), Snapshot{});
 }
 
 TEST(Refusals, AMachineWithoutAFlowNeitherSavesNorRestoresNorReloads) {

@@ -1,3 +1,4 @@
+#include "machine/save.hpp"
 #include "statecharts/stage.hpp"
 
 namespace statecharts::reload_test {
@@ -51,6 +52,60 @@ TEST(Reload, AnUnchangedStateRunsOnUnderTheNewTransitionsWithItsElapsedTime) {
   EXPECT_EQ(stage.send("old"), "");
   EXPECT_EQ(stage.advance(999ms), "");
   EXPECT_EQ(stage.advance(1ms), "exit walk, stop play, new, exit play, exit level, enter title");
+}
+
+/// loading || { assets || { sounds, MUSIC }, shaders }.
+Scene loading(bool with_music) {
+  Scene scene;
+  const auto all = scene.parallel("loading");
+  const auto assets = all.parallel("assets");
+  assets.state<Work>("sounds", "sounds", 1s);
+  if (with_music) assets.state<Work>("music", "music");
+  all.state<Work>("shaders", "shaders", 1s);
+  assets.on_success().act(say("assets done")).stay();
+  all.on_success().act(say("all done")).stay();
+  return scene;
+}
+
+TEST(Reload, AParallelStateSucceedsOnceIfItLosesTheLastRegionThatItWaitedFor) {
+  Stage stage{loading(true)};
+  stage.play().advance(1s);
+  EXPECT_EQ(stage.reload(loading(true)), "");
+  EXPECT_EQ(stage.reload(loading(false)), "stop music, exit music, assets done, all done");
+  EXPECT_EQ(stage.reload(loading(false)), "");
+
+  Stage early{loading(true)};
+  EXPECT_EQ(early.play().reload(loading(false)), "stop music, exit music");
+  EXPECT_EQ(early.advance(1s), "stop sounds, assets done, stop shaders, all done");
+}
+
+/// all || { P || { p { p_done, p_busy }, P_SLOW }, Q || { q { q_done, q_busy }, Q_SLOW } }, menu.
+Scene two_teams(std::set<std::string> slow) {
+  Scene scene;
+  const auto all = scene.parallel("all").on_success().act(say("all done")).stay();
+  for (const std::string team : {"p", "q"}) {
+    const auto both = all.parallel(team + "_team").on_success().act(say(team + " done")).stay();
+    const auto quick = both.state(team).on("redo." + team).to(team + "_busy");
+    quick.state(team + "_done").final();
+    quick.state(team + "_busy");
+    if (slow.contains(team)) both.state(team + "_slow");
+  }
+  all.on("pause").push("menu");
+  scene.state("menu").on("pause").pop();
+  return scene;
+}
+
+TEST(Reload, SiblingsThatItCompletesCompleteTheirParentOnceAndOnlyWhenTheyResume) {
+  Stage stage{two_teams({"p", "q"})};
+  EXPECT_EQ(stage.play({"pause"}).reload(two_teams({})), "exit q_slow, exit p_slow");
+  EXPECT_THAT(stage.send("pause"), testing::EndsWith("resume q_done, p done, q done, all done"));
+}
+
+TEST(Reload, AStateThatItCompletedIsIncompleteAgainOnceARegionMovesOn) {
+  Stage stage{two_teams({"p", "q"})};
+  EXPECT_EQ(stage.play().reload(two_teams({"q"})), "exit p_slow, p done");
+  stage.send("redo.p");
+  EXPECT_EQ(stage.reload(two_teams({})), "exit q_slow, q done");
 }
 
 TEST(Reload, ADelayThatIsAlreadyOverFiresWithTheNextAdvance) {
@@ -159,7 +214,7 @@ TEST(Reload, AGracefulExitGoesOnIfItsTransitionRemains) {
   stage.play({"go"}).advance(400ms);
   EXPECT_EQ(stage.reload(scene("run")), "");
   EXPECT_EQ(stage.reload(scene("run")), "");
-  EXPECT_EQ(stage.save().states.back().via->command.name, "Work");
+  EXPECT_EQ(detail::save_of(stage.save()).states.back().via->command.name, "Work");
   EXPECT_EQ(stage.advance(600ms), "stop fade, exit walk, enter run");
 
   EXPECT_EQ(stage.play({"back", "go"}).reload(scene("won")), "stop fade");

@@ -1,5 +1,6 @@
 #include <stdexcept>
 
+#include "machine/save.hpp"
 #include "statecharts/stage.hpp"
 
 namespace statecharts::snapshot_test {
@@ -218,10 +219,10 @@ TEST(Snapshots, ASuccessCountsOnlyForTheCommandThatHadIt) {
   const Scene patched;
   patched.state<Tick>("load", "T", 1s);
   const Snapshot save = after(before, {}, 1s);
-  EXPECT_TRUE(Restored(before, save).save().states[1].succeeded);
+  EXPECT_TRUE(detail::save_of(Restored(before, save).save()).states[1].succeeded);
   const Restored restored{patched, save};
   EXPECT_EQ(restored.log, "enter load, start T");
-  EXPECT_FALSE(restored.save().states[1].succeeded);
+  EXPECT_FALSE(detail::save_of(restored.save()).states[1].succeeded);
 }
 
 TEST(Snapshots, AFinishedStateThatHasBecomeFinalEndsTheFlow) {

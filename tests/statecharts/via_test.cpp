@@ -64,8 +64,9 @@ TEST(Via, OtherWaysOutOfTheSourceAndItsDescendantsAreAbsorbed) {
   scene.walk.on("fall").to("over").on("menu").push("lost");
   Stage stage{scene};
   stage.play({"win"}).game.flags = {"dead"};
-  for (const char* event : {"win", "die", "fall", "menu"})
+  for (const char* event : {"win", "die", "fall", "menu"}) {
     EXPECT_EQ(stage.send(event), "") << event;
+  }
   EXPECT_THAT(stage.machine->choices(), IsEmpty());
   EXPECT_EQ(stage.advance(1s), arrival);
 }

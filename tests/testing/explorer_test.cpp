@@ -57,16 +57,16 @@ TEST(Explorer, ASeedGivesTheSameReportEverywhere) {
   };
   EXPECT_EQ(run(7), R"(Broken invariant: the score stays under 25
     # with seed 7
-    wait 30s
+    wait 25.5s
 Covered 3 of 3 states and 3 of 3 transitions.
 States: 3 of 3
-      57  initialize
-      48  play
+      54  initialize
+      44  play
       42  over
 Transitions: 3 of 3
-      48  initialize: success -> play
-       4  initialize: fault -> over
-      38  play: then -> over
+      44  initialize: success -> play
+       7  initialize: fault -> over
+      35  play: then -> over
 )");
   EXPECT_NE(run(7), run(8));
 }
@@ -142,6 +142,17 @@ Covered 2 of 3 states and 1 of 3 transitions.
     never taken    won: then -> over
 )");
   EXPECT_TRUE(explorer_of(flow).vary_guards().run().coverage().complete());
+}
+
+TEST(Explorer, AnEventThatItHadNoPayloadForIsListed) {
+  Builder flow;
+  flow.state("riddle").on("quit").to("over").on<Answer>().to("over");
+  flow.state("over").final();
+  EXPECT_EQ(printed(explorer_of(flow).run()), R"(The explorer found nothing wrong.
+Covered 2 of 2 states and 1 of 2 transitions.
+    never taken    riddle: answer -> over
+    never sent     answer: it has a payload, so give one to events()
+)");
 }
 
 TEST(Explorer, ItGetsToTheFarEndOfAFlowThatEveryWrongStepResets) {

@@ -93,6 +93,7 @@ TEST_F(Harnessed, MistakesAreRefusedByName) {
   expect_refusal([&] { scene.stub("paly"); }, "did you mean 'play'?");
   expect_refusal([&] { scene.stub("play", success(), -1s); }, "zero or more");
   expect_refusal([&] { scene.start_at("paly"); }, "'paly'");
+  expect_refusal([&] { scene.delay_offloads(-1s); }, "zero or more");
   scene.start();
   expect_refusal([&] { scene.start_at("play"); }, "the machine is running");
   expect_refusal([&] { scene.advance(-1s); }, "zero or more");
@@ -167,6 +168,30 @@ TEST(Harness, VisitedIsTheExactSequenceAndAParentCountsOnlyIfNamed) {
   EXPECT_THAT(scene, Not(Visited("play")));
   EXPECT_THAT(scene, Not(Visited("menu", "play")));
   EXPECT_THAT(scene, Not(Visited("play", "level", "menu")));
+}
+
+TEST(Harness, IsInKnowsTheStatesOfAnInnerFlow) {
+  FlowBuilder<Game> flow;
+  flow.state("title").on("start").to("game");
+  flow.state<sceneflow::RunFlow<Game>>("game", make_flow()).on("quit").to("title");
+  Game game;
+  Harness<Game> scene{flow.build().value(), game};
+  scene.start();
+  EXPECT_THAT(scene, Not(IsIn("initialize")));
+  scene.send("start");
+  EXPECT_THAT(scene, IsIn("game", "initialize"));
+  EXPECT_THAT(scene, Not(IsIn("game", "play")));
+  expect_refusal([&] { ::testing::Value(scene, IsIn("paly")); }, "did you mean 'play'?");
+}
+
+TEST_F(Harnessed, IsInRemembersTheNamesOfAFlowThatWasSpawned) {
+  FlowBuilder<Game> dialog;
+  dialog.state("asking").on("yes").to("agreed");
+  dialog.state("agreed").final();
+  scene.machine().execute<sceneflow::RunFlow<Game>>(dialog.build().value());
+  EXPECT_THAT(scene, IsIn("asking"));
+  scene.send("yes");
+  EXPECT_THAT(scene, Not(IsIn("asking")));
 }
 
 TEST(Harness, SkippingIdleFramesKeepsTheBeatOfTheOthers) {

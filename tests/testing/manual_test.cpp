@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include <sceneflow/recorder.hpp>
 
 #include "testing/scene.hpp"
@@ -78,6 +80,60 @@ TEST(Scene, ARecordingReplays) {
   EXPECT_TRUE(scene.replay(script));
   EXPECT_THAT(scene, Visited("initialize", "play", "over"));
   EXPECT_EQ(again.score, 1);
+}
+
+using scene_under_test::printed;
+
+/// Output that the page shows.
+std::string shown(const std::string& name) {
+  return printed(std::ifstream{SCENEFLOW_SOURCE_DIR "/tests/testing/manual/" + name}.rdbuf());
+}
+
+TEST(ShownOutput, OfAHarness) {
+  Game game;
+  Harness<Game> scene{make_flow(), game};
+  scene.start();
+  scene.advance(1750ms);
+  EXPECT_EQ(printed(scene), shown("failed_match.txt"));
+}
+
+TEST(ShownOutput, OfAReport) {
+  const auto save = [](Game& game) { ++game.score; };
+  const auto save_and_fade = [save](sceneflow::Context<Game>& self) -> sceneflow::Task {
+    co_await self.wait(100ms);
+    save(self.controller());
+    co_await self.wait(200ms);
+    co_return success();
+  };
+  sceneflow::FlowBuilder<Game> flow;
+  flow.state("title").on("start").to("play");
+  flow.state("play").on("leave").via(save_and_fade).to("over");
+  flow.state("over").final();
+  flow.on("quit").act(save).to("over");
+  const auto saves_once = [](const Game& game) { return game.score < 2; };
+  auto explorer = explore(flow.build().value(), [] { return Game{}; });
+  const Report report = explorer.invariant("the game is saved once", saves_once).run();
+  EXPECT_EQ(printed(report), shown("report.txt"));
+}
+
+TEST(ShownOutput, OfACoverage) {
+  Coverage total{make_flow()};
+  for (const char* script : {"fail initialize", "wait 1s"}) {
+    Game game;
+    Harness<Game> scene{make_flow(), game};
+    ASSERT_TRUE(scene.replay(script));
+    total += scene.coverage();
+  }
+  EXPECT_EQ(printed(total), shown("coverage.txt"));
+}
+
+TEST(ShownOutput, OfAReplayThatDeparts) {
+  Game game;
+  Harness<Game> scene{make_flow(), game};
+  scene.stub("initialize", success(), 1s);
+  const auto replayed = scene.replay(
+      "wait 20ms\nexpect initialize\nwait 20ms x23\nexpect initialize\nwait 20ms\nexpect play");
+  EXPECT_EQ(replayed.problems().at(0).message + '\n', shown("departure.txt"));
 }
 
 }  // namespace

@@ -310,8 +310,9 @@ TEST(PlantedBug, ASwingInTheLastMomentOfAPowerUpLandsAfterIt) {
       const bool was_strong = self.machine().is_in("strong");
       co_await self.wait(50ms);
       const bool is_strong = self.machine().is_in("strong");
-      if ((self.controller().repaired ? is_strong : was_strong) && !is_strong)
+      if ((self.controller().repaired ? is_strong : was_strong) && !is_strong) {
         ++self.controller().count;
+      }
       co_return success();
     };
     auto hero = flow.parallel("hero");

@@ -1,6 +1,6 @@
 #include <sceneflow/recorder.hpp>
 #include <sceneflow/testing.hpp>
-#include <sceneflow/trace.hpp>
+#include <sceneflow/tracer.hpp>
 
 #include "statecharts/random_flow.hpp"
 

@@ -2,7 +2,7 @@
 #include <stdexcept>
 
 #include <sceneflow/recorder.hpp>
-#include <sceneflow/trace.hpp>
+#include <sceneflow/tracer.hpp>
 
 #include "testing/scene.hpp"
 
@@ -98,6 +98,34 @@ resume
 send player.died
 expect over
 )");
+}
+
+TEST(Recorder, AStringIsItsOwnText) {
+  Live live{make_flow(), 0};
+  live.machine.start();
+  live.machine.send(sceneflow::Event{"chat", "good luck"});
+  EXPECT_EQ(live.recorder.script(), "expect initialize\nsend chat good luck\n");
+}
+
+TEST(Recorder, AStringIsLeftOutWhereAReplayWouldReadItAsAnEventType) {
+  sceneflow::FlowBuilder<Game> flow;
+  flow.state("play").on<Bonus>().stay();
+  Live live{flow.build().value(), 0};
+  live.machine.start();
+  live.machine.send(sceneflow::Event{"bonus", "7"});
+  EXPECT_EQ(live.recorder.script(),
+            "expect play\n# the next event's payload has no text form\nsend bonus\n");
+}
+
+TEST(Tracer, ItTellsThatAnIgnoredEventLackedItsPayload) {
+  sceneflow::FlowBuilder<Game> flow;
+  flow.state("play").on<Bonus>().when([](Game&) { return false; }).stay();
+  Live live{flow.build().value(), 0};
+  live.machine.start();
+  live.machine.send("bonus");
+  EXPECT_EQ(live.trace.back(), "   0.000s    ignore bonus (it holds no Bonus)");
+  live.machine.send(Bonus{1});
+  EXPECT_EQ(live.trace.back(), "   0.000s    ignore bonus");
 }
 
 TEST(Recorder, AReplayGivesTheSameTrace) {

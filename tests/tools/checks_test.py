@@ -78,7 +78,7 @@ class Examples(InAProject):
             self.assertEqual(found, [f"docs/page.md:2: {why}"])
 
     def test_a_block_without_a_source_is_reported(self) -> None:
-        root = self.project({"README.md": "```yaml\na: 1\n```\n"})
+        root = self.project({"README.md": "```text\nscore: 3\n```\n"})
         self.assertEqual(
             list(check_examples.problems(root)),
             ["README.md:1: this block needs <!-- example: FILE#NAME --> before it"],

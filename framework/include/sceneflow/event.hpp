@@ -135,6 +135,7 @@ struct SCENEFLOW_API EventPattern {
     return (kind != nullptr && kind == Access::impl(event).kind) || matches_by_name(event);
   }
   [[nodiscard]] bool matches_by_name(const Event& event) const noexcept;
+  [[nodiscard]] bool needs_payload() const noexcept { return kind != nullptr && !kind->empty; }
 };
 
 }  // namespace detail

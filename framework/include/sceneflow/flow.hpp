@@ -8,6 +8,7 @@
 #include <sceneflow/args.hpp>
 #include <sceneflow/detail/access.hpp>
 #include <sceneflow/detail/config.hpp>
+#include <sceneflow/result.hpp>
 
 namespace sceneflow {
 namespace detail {
@@ -20,7 +21,6 @@ class SCENEFLOW_API AnyFlow {
  public:
   /// Every state's name, each parent before its children.
   [[nodiscard]] std::vector<std::string_view> states() const;
-  [[nodiscard]] bool has_state(std::string_view name) const noexcept;
 
   /// The state's free data: empty if it has none. An unknown state is refused.
   [[nodiscard]] const Args& meta(std::string_view state) const;
@@ -42,4 +42,16 @@ class Flow : public AnyFlow {
       : AnyFlow(std::move(definition)) {}
 };
 
+namespace detail {
+
+using Loaded = Result<std::shared_ptr<const Definition>>;
+
+template <class C>
+Result<Flow<C>> as_flow(const Loaded& loaded) {
+  const Result<void>& findings = loaded;
+  if (!loaded) return Result<Flow<C>>{findings};
+  return {Access::make<Flow<C>>(loaded.value()), findings};
+}
+
+}  // namespace detail
 }  // namespace sceneflow

@@ -199,11 +199,7 @@ class FlowBuilder : public StateBuilder<C> {
       : FlowBuilder(detail::make_draft(name.text, name.where)) {}
 
   /// Checks the flow. The builder stays usable, and later changes do not reach the result.
-  Result<Flow<C>> build() const {
-    const auto built = detail::build_draft(*owned_);
-    if (!built) return Result<Flow<C>>{Result<void>{built}};
-    return {detail::Access::make<Flow<C>>(built.value()), built};
-  }
+  Result<Flow<C>> build() const { return detail::as_flow<C>(detail::build_draft(*owned_)); }
 
  private:
   explicit FlowBuilder(detail::OwnedDraft draft)

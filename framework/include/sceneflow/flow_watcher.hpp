@@ -34,6 +34,9 @@ class WatcherBase {
 
  private:
   class Watch;
+
+  [[nodiscard]] Watch& watch() const;
+
   std::shared_ptr<Watch> watch_;
 };
 

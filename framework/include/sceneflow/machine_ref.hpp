@@ -27,6 +27,8 @@ struct Choice {
   /// Where it leads: one state for each region that takes it, and all that `to_best` or `to_random`
   /// may pick. Empty if nothing is entered, as when only a command waits for the event.
   std::vector<std::string> targets;
+  /// It is waited for only as its event type, with data, so its bare name will not do.
+  bool needs_payload = false;
 
   bool operator==(const Choice&) const = default;
 };
@@ -65,6 +67,10 @@ class SCENEFLOW_API MachineRef {
 
   /// Whether that state is active; a suspended one is not. An unknown name is refused.
   [[nodiscard]] bool is_in(std::string_view name) const;
+
+  /// Whether that state lies under a pushed one, itself or with an ancestor. An unknown name is
+  /// refused.
+  [[nodiscard]] bool is_suspended(std::string_view name) const;
 
   /// The innermost active states, in declaration order. After the end, where it ended.
   [[nodiscard]] std::vector<std::string_view> active() const;

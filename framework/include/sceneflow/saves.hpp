@@ -11,8 +11,8 @@
 
 namespace sceneflow {
 
-/// One line of UTF-8, to go into the game's own save file. It fails for a snapshot that
-/// `parse_snapshot` would refuse, such as one over 16 MiB.
+/// One line of UTF-8, to go into the game's own save file. It fails for an empty snapshot, and
+/// for one that `parse_snapshot` would refuse, such as one over 16 MiB.
 Result<std::string> to_json(const Snapshot& snapshot);
 
 /// Reads what `to_json` wrote in this release or an earlier one. Problems name `path`. Whether the

@@ -1,86 +1,30 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include <memory>
+#include <utility>
 
-#include <sceneflow/duration.hpp>
+#include <sceneflow/detail/access.hpp>
+#include <sceneflow/detail/config.hpp>
 
 namespace sceneflow {
+namespace detail {
+struct Save;
+}
 
-/// A machine at rest, as a plain value. It names states and never numbers them, so that it
-/// outlasts edits of the flow. It holds nothing of the controller.
-struct Snapshot {
-  /// A state's own command, or one of its `with` commands.
-  struct Command {
-    std::string name;
-    bool finished = false;        ///< A finished command is not started again.
-    std::string saved;            ///< What its `on_save()` gave.
-    std::vector<Snapshot> inner;  ///< One, if it is a `RunFlow`.
-    std::uint32_t rank = 0;       ///< Of all that wait for the same moment, the lowest is first.
+/// A machine at rest, without its controller. It is immutable and cheap to copy, and needs neither
+/// its machine nor its flow, so it may go to another thread. `<sceneflow/saves.hpp>` stores it.
+class SCENEFLOW_API Snapshot {
+ public:
+  /// An empty one, which can be neither restored nor stored.
+  Snapshot() noexcept = default;
 
-    bool operator==(const Command&) const = default;
-  };
+  bool operator==(const Snapshot& other) const;
 
-  /// A graceful exit that is under way.
-  struct Via {
-    Command command;
-    std::string trigger;               ///< What set the transition off, such as "on quit".
-    std::vector<std::string> targets;  ///< Where it leads.
+ private:
+  friend struct detail::Access;
+  explicit Snapshot(std::shared_ptr<const detail::Save> save) noexcept : impl_(std::move(save)) {}
 
-    bool operator==(const Via&) const = default;
-  };
-
-  struct State {
-    std::string name;        ///< Empty for the flow itself.
-    bool suspended = false;  ///< It lies under a pushed sibling.
-    bool succeeded = false;
-    std::string from;  ///< `cause().from()`.
-    std::string back;  ///< Where `back()` leads.
-    /// How long its `after` transitions have been counting, and the longest delay that has passed.
-    Duration elapsed{};
-    std::optional<Duration> passed;
-    std::uint32_t rank = 0;  ///< Of its next `after`, as for a command.
-    std::optional<Command> command;
-    std::vector<Command> with;
-    std::optional<Via> via;
-
-    bool operator==(const State&) const = default;
-  };
-
-  struct History {
-    std::string name;
-    std::vector<std::string> states;
-
-    bool operator==(const History&) const = default;
-  };
-
-  /// An event without a payload that has not been taken yet.
-  struct HeldEvent {
-    enum class Kind : unsigned char { deferred, deferred_by_suspended, queued, delayed };
-
-    Kind kind = Kind::deferred;
-    std::string name;
-    Duration delay{};        ///< For SCXML's delayed send: the time left,
-    std::string id;          ///< its id,
-    std::uint32_t rank = 0;  ///< and its rank as for a command.
-
-    bool operator==(const HeldEvent&) const = default;
-  };
-
-  std::string flow;  ///< The flow's name, if it has one.
-  /// The flow itself, then each parent before its children, and a stack from the bottom up.
-  std::vector<State> states;
-  std::vector<History> histories;
-  std::vector<HeldEvent> events;
-  std::string previous;
-  Duration time{};
-  double time_scale = 1;
-  std::uint64_t random = 0;
-  std::uint32_t poll_rank = 0;  ///< Of its `when` rules in a frame, as for a command.
-
-  bool operator==(const Snapshot&) const = default;
+  std::shared_ptr<const detail::Save> impl_;
 };
 
 }  // namespace sceneflow

@@ -77,8 +77,9 @@ bool Handle::may_call_back() const {
 }
 
 void Handle::attach(Task watcher) const {
-  if (Job* owner = running_command(impl_->loop()))
+  if (Job* owner = running_command(impl_->loop())) {
     return spawn_callback(*owner, std::move(watcher));
+  }
 
   detail::Host& host = impl_->host();
   const Scheduler::Step step{host.scheduler};

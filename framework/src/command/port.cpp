@@ -128,8 +128,9 @@ void Port::cancel() {
   if (job == nullptr || lent_ == nullptr) return;
   cancelled = true;
   // An operation that cannot be cancelled, such as a resolver's, must not make a timeout late.
-  if (cancel_function != nullptr && !answered && !cancel_function(cancel_target.get()))
+  if (cancel_function != nullptr && !answered && !cancel_function(cancel_target.get())) {
     release_joins();
+  }
   job->loop().poll_soon();
 }
 
@@ -178,6 +179,8 @@ void Errand::operator()() const {
   }
   Port::post(port, std::move(answer));
 }
+
+Duration offload_delay(Job& job) { return job.loop().offload_delay; }
 
 bool Errand::kept_at_home(Job& job) const {
   LoopCore& loop = job.loop();

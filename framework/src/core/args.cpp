@@ -2,12 +2,11 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <locale>
-#include <sstream>
 
 #include "core/args_node.hpp"
 #include "core/duration_text.hpp"
 #include "core/names.hpp"
+#include "core/text.hpp"
 
 namespace sceneflow {
 namespace detail {
@@ -41,26 +40,6 @@ std::string describe(const Args& args) {
   if (args.is_text()) return in_quotes(node_of(args).text);
   if (args.is_list()) return "a list";
   return args.is_map() ? "a map" : "nothing";
-}
-
-std::optional<bool> parse_bool(std::string_view text) {
-  for (const std::string_view yes : {"true", "True", "TRUE", "yes", "Yes", "YES"}) {
-    if (text == yes) return true;
-  }
-  for (const std::string_view no : {"false", "False", "FALSE", "no", "No", "NO"}) {
-    if (text == no) return false;
-  }
-  return std::nullopt;
-}
-
-std::optional<double> parse_number(std::string_view text) {
-  if (text.find_first_not_of("0123456789+-.eE") != std::string_view::npos) return std::nullopt;
-  // libc++ 19 has no std::from_chars for a double.
-  std::istringstream stream{std::string{text}};
-  stream.imbue(std::locale::classic());
-  double number = 0;
-  if (!(stream >> number) || !stream.eof() || !std::isfinite(number)) return std::nullopt;
-  return number;
 }
 
 }  // namespace detail

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,9 +30,5 @@ SCENEFLOW_API const ArgsNode& key_node_of(const Args& args) noexcept;
 
 /// For a message: "'its text'", "a list", "a map" or "nothing".
 SCENEFLOW_API std::string describe(const Args& args);
-
-/// These read the whole text or give nothing, whatever the locale. A number is finite.
-SCENEFLOW_API std::optional<bool> parse_bool(std::string_view text);
-SCENEFLOW_API std::optional<double> parse_number(std::string_view text);
 
 }  // namespace sceneflow::detail

@@ -2,6 +2,8 @@
 
 #include <sceneflow/event.hpp>
 
+#include "core/event_data.hpp"
+
 namespace sceneflow::detail {
 
 void EventName::assign(std::string_view text) {
@@ -29,6 +31,18 @@ bool EventPattern::matches_by_name(const Event& event) const noexcept {
   if (sent != name) return false;
   const Box& payload = Access::impl(event).payload;
   return payload.empty() ? kind->empty : payload.type() == kind->type;
+}
+
+bool has_data(const Event& event) noexcept {
+  const auto& parts = Access::impl(event);
+  return !parts.payload.empty() && (parts.kind == nullptr || !parts.kind->empty);
+}
+
+std::optional<std::string> text_form_of(const Event& event) {
+  const EventKind* kind = Access::impl(event).kind;
+  if (kind != nullptr && kind->to_text != nullptr) return kind->to_text(event);
+  if (const auto* text = event.payload<std::string>()) return *text;
+  return std::nullopt;
 }
 
 }  // namespace sceneflow::detail

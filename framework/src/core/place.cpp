@@ -1,6 +1,7 @@
 #include "core/place.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <tuple>
 
 #include "core/utf8.hpp"
@@ -48,6 +49,22 @@ Problem problem_at(const Place& place, Problem::Severity severity, std::string m
   problem.column -= static_cast<int>(before.size());
   for (; !before.empty(); ++problem.column) take_character(before);
   return problem;
+}
+
+Result<void> failure(std::string message, const Place& place) {
+  return Result<void>{{problem_at(place, Problem::Severity::error, std::move(message))}};
+}
+
+std::vector<Problem> findings_in(const Result<void>& result) {
+  std::vector<Problem> all = result.problems();
+  all.insert(all.end(), result.warnings().begin(), result.warnings().end());
+  return all;
+}
+
+Result<void> joined(const Result<void>& one, const Result<void>& other) {
+  std::vector<Problem> all = findings_in(one);
+  std::ranges::move(findings_in(other), std::back_inserter(all));
+  return Result<void>{std::move(all)};
 }
 
 void Findings::error(const Place& place, std::string message) {

@@ -36,11 +36,23 @@ struct Place {
   int column = 0;  // from 1, in bytes; a `Problem` counts characters
 };
 
+/// A file as a whole.
+inline Place place_of_file(std::string path) { return {std::make_shared<Source>(std::move(path))}; }
+
 /// The place of a byte of the source's text.
 SCENEFLOW_API Place place_at(const std::shared_ptr<const Source>& source, std::size_t offset);
 
 SCENEFLOW_API Problem problem_at(const Place& place, Problem::Severity severity,
                                  std::string message);
+
+/// One error, which has no place unless it is given one.
+SCENEFLOW_API Result<void> failure(std::string message, const Place& place = {});
+
+/// The problems, and then the warnings.
+SCENEFLOW_API std::vector<Problem> findings_in(const Result<void>& result);
+
+/// The problems and warnings of both.
+SCENEFLOW_API Result<void> joined(const Result<void>& one, const Result<void>& other);
 
 /// Collects the problems of one run. Of each severity it keeps the first `most_kept`, and counts
 /// the others.

@@ -2,6 +2,8 @@
 
 #include <sceneflow/result.hpp>
 
+#include "core/place.hpp"
+#include "core/text.hpp"
 #include "core/utf8.hpp"
 
 namespace sceneflow {
@@ -61,11 +63,8 @@ Result<void>::Result(std::vector<Problem> findings) {
 }
 
 std::string Result<void>::message() const {
-  std::string text;
-  for (const auto* list : {&problems_, &warnings_}) {
-    for (const Problem& problem : *list) text += (text.empty() ? "" : "\n") + to_string(problem);
-  }
-  return text;
+  return detail::join_text(detail::findings_in(*this), "\n",
+                           [](const Problem& problem) { return to_string(problem); });
 }
 
 void Result<void>::value() const {

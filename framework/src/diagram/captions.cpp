@@ -1,6 +1,7 @@
 #include "diagram/captions.hpp"
 
 #include "core/duration_text.hpp"
+#include "core/text.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -45,9 +46,8 @@ std::string words_for(const Action& action) {
 /// `prefix` and the items, or nothing if there are none.
 template <class Items>
 std::string listed(std::string_view prefix, const Items& items, std::string_view separator = ", ") {
-  std::string text;
-  for (const auto& item : items) (text += text.empty() ? prefix : separator) += words_for(item);
-  return text;
+  const auto spell = [](const auto& item) { return words_for(item); };
+  return items.empty() ? "" : std::string{prefix} + join_text(items, separator, spell);
 }
 
 std::string trigger_phrase(const Transition& transition) {

@@ -33,8 +33,9 @@ std::string mermaid_text(std::string_view text) {
     } else {
       escaped += '#' + std::to_string(int{c}) + ';';
       // Even by their codes, these begin a formula or an icon. An invisible joiner parts them.
-      if (text.substr(i).starts_with("$$") || text.substr(i).starts_with(":fa-"))
+      if (text.substr(i).starts_with("$$") || text.substr(i).starts_with(":fa-")) {
         escaped += "#8288;";
+      }
     }
   }
   return escaped;

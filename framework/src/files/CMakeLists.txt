@@ -1,4 +1,8 @@
 sceneflow_part(NEEDS yaml-cpp pugixml)
+if(TARGET sceneflow_files)
+  # The readers throw and catch among themselves, as yaml-cpp does, even in a game that does not.
+  target_compile_options(sceneflow_files PRIVATE $<IF:$<BOOL:${MSVC}>,/EHsc,-fexceptions>)
+endif()
 if(SCENEFLOW_INSTALL)
   install(FILES flow.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/sceneflow)
 endif()

@@ -70,15 +70,14 @@ class WatcherBase::Watch : public std::enable_shared_from_this<Watch> {
     const std::shared_ptr<Watch> keep = shared_from_this();
     const Loaded attempt = load();
     if (attempt || !loaded_) loaded_ = attempt;
-    std::vector<Problem> findings = attempt.problems();
-    findings.insert(findings.end(), attempt.warnings().begin(), attempt.warnings().end());
+    Result<void> findings = attempt;
     for (const MachineRef& machine : attempt ? machines_ : std::vector<MachineRef>{}) {
       if (is_gone(machine)) continue;
       const Result<void> done = reload_machine(machine, attempt.value());
-      findings.insert(findings.end(), done.problems().begin(), done.problems().end());
+      if (!done) findings = joined(findings, done);
     }
     const bool is_destroyed = keep.use_count() == 1;
-    if (!is_destroyed) report_(Result<void>{std::move(findings)});
+    if (!is_destroyed) report_(findings);
   }
 
   std::filesystem::path path_;
@@ -99,8 +98,13 @@ WatcherBase::WatcherBase(WatcherBase&& other) noexcept = default;
 WatcherBase& WatcherBase::operator=(WatcherBase&& other) noexcept = default;
 WatcherBase::~WatcherBase() = default;
 
-void WatcherBase::check() { watch_->check(); }
-const Loaded& WatcherBase::loaded() const { return watch_->loaded(); }
-void WatcherBase::add_machine(const MachineRef& machine) { watch_->add(machine); }
+WatcherBase::Watch& WatcherBase::watch() const {
+  if (!watch_) refuse("this FlowWatcher has been moved from");
+  return *watch_;
+}
+
+void WatcherBase::check() { watch().check(); }
+const Loaded& WatcherBase::loaded() const { return watch().loaded(); }
+void WatcherBase::add_machine(const MachineRef& machine) { watch().add(machine); }
 
 }  // namespace sceneflow::detail

@@ -7,7 +7,7 @@
 
 namespace sceneflow::detail {
 
-inline constexpr std::size_t largest_flow_file = std::size_t{16} * 1024 * 1024;
+inline constexpr std::size_t largest_file = std::size_t{16} * 1024 * 1024;
 inline constexpr std::size_t most_states = 100'000;
 inline constexpr std::size_t deepest_include = 64;
 
@@ -24,8 +24,9 @@ class Allowance {
   Allowance(std::size_t amount, const char* limit) noexcept : left_(amount), limit_(limit) {}
 
   void spend(const Place& place, std::size_t amount = 1) {
-    if (amount > left_)
+    if (amount > left_) {
       throw Unreadable{place, std::string{"the flow is past the limit of "} + limit_};
+    }
     left_ -= amount;
   }
 
@@ -38,8 +39,8 @@ class Allowance {
 
 /// What one flow may use, together with the files that it includes.
 struct Allowances {
-  Allowance bytes{largest_flow_file, "16 MiB"};
-  Allowance expanded_bytes{largest_flow_file, "16 MiB, with its aliases written out"};
+  Allowance bytes{largest_file, "16 MiB"};
+  Allowance expanded_bytes{largest_file, "16 MiB, with its aliases written out"};
   Allowance values{2'000'000, "2,000,000 YAML values, with its aliases written out"};
   Allowance states{most_states, "100,000 states"};
   Allowance parts{1'000'000,

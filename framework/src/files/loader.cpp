@@ -1,6 +1,7 @@
 #include "files/loader.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "core/names.hpp"
 
@@ -43,8 +44,8 @@ SharedDefinition Loader::compile_file(std::string_view bytes, const OpenFile& fi
   bool is_readable = true;
   chain_.push_back(file);
   try {
-    allowances_.bytes.spend({std::make_shared<Source>(path)}, bytes.size());
-    const std::shared_ptr<const Source> source = decode_flow_text(bytes, path);
+    allowances_.bytes.spend(place_of_file(path), bytes.size());
+    const std::shared_ptr<const Source> source = decode_text(bytes, path);
     is_xml(source->text()) ? read_scxml(source, reading) : read_yaml(source, reading);
   } catch (const Unreadable& unreadable) {
     // However many other errors there are, this one says why the file was given up.
@@ -95,9 +96,7 @@ SharedDefinition Loader::include(const Mention& file, Findings& findings) {
 }
 
 void Loader::keep(const Result<void>& findings) {
-  for (const auto* list : {&findings.problems(), &findings.warnings()}) {
-    found_.insert(found_.end(), list->begin(), list->end());
-  }
+  std::ranges::move(findings_in(findings), std::back_inserter(found_));
 }
 
 Loaded load_definition(const fs::path& path, const Bindings& bindings) {

@@ -9,8 +9,8 @@
 
 #include <sceneflow/detail/load.hpp>
 
-#include "files/flow_text.hpp"
 #include "files/reading.hpp"
+#include "files/text_file.hpp"
 
 namespace sceneflow::detail {
 
@@ -19,7 +19,7 @@ class Loader {
  public:
   using ReadBytes = std::function<Result<std::string>(const std::filesystem::path&)>;
 
-  explicit Loader(const Bindings& bindings, ReadBytes read_bytes = read_flow_bytes)
+  explicit Loader(const Bindings& bindings, ReadBytes read_bytes = read_file)
       : bindings_(bindings), read_bytes_(std::move(read_bytes)) {}
 
   Loaded load(const std::filesystem::path& path) &&;

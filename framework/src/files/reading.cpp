@@ -3,6 +3,7 @@
 #include "core/args_node.hpp"
 #include "core/duration_text.hpp"
 #include "core/names.hpp"
+#include "core/text.hpp"
 #include "core/utf8.hpp"
 
 namespace sceneflow::detail {
@@ -81,8 +82,9 @@ Callback Reading::score(const Mention& name) { return callback(bindings_.scores,
 
 CommandSpec Reading::command(const Mention& name, const Args& args, Role role) {
   const CommandMaker* stand_in = nullptr;
-  if (const auto* all = bindings_.stand_ins)
+  if (const auto* all = bindings_.stand_ins) {
     stand_in = role == Role::via ? &all->via : &all->command;
+  }
   const CommandMaker* maker = look_up(bindings_.commands, "command", name, stand_in);
   if (maker == nullptr) return {};
   if (!maker->takes_args && !args.empty()) {
@@ -119,9 +121,10 @@ Duration Reading::duration(const Mention& text) {
 
 double Reading::weight(const Mention& text) {
   const std::optional<double> number = parse_number(text.name);
-  if (!number)
+  if (!number) {
     findings.error(text.place,
                    "a weight is a number such as 3 or 0.5, not " + in_quotes(text.name));
+  }
   return number.value_or(1);
 }
 

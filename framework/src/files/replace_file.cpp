@@ -14,7 +14,7 @@
 #include <unistd.h>
 #endif
 
-#include "files/flow_text.hpp"
+#include "files/text_file.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -70,8 +70,9 @@ std::error_code write_and_rename(const fs::path& path, std::string_view bytes) {
   std::error_code ignored;
   const fs::file_status old = fs::status(path, ignored);
   const bool existed = fs::exists(old);
-  if (existed && !fs::is_regular_file(old))
+  if (existed && !fs::is_regular_file(old)) {
     return write_and_close(open_existing(path), bytes, false);
+  }
 
   std::error_code error;
   const fs::path target =
@@ -94,12 +95,9 @@ std::error_code write_and_rename(const fs::path& path, std::string_view bytes) {
 }  // namespace
 
 Result<void> replace_file(const fs::path& path, std::string_view bytes) {
-  Findings findings;
-  if (const std::error_code error = write_and_rename(path, bytes)) {
-    findings.error({std::make_shared<Source>(path_as_text(path))},
-                   "cannot write the file: " + error.message());
-  }
-  return findings.result();
+  const std::error_code error = write_and_rename(path, bytes);
+  if (!error) return {};
+  return failure("cannot write the file: " + error.message(), place_of_file(path_as_text(path)));
 }
 
 }  // namespace sceneflow::detail

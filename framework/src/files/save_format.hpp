@@ -6,7 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include <sceneflow/snapshot.hpp>
+#include "machine/save.hpp"
 
 // The keys of a save, for both its writer and its reader. A key that is left out has the member's
 // default value. Any change here that an older reader would misread needs a new version.
@@ -27,7 +27,7 @@ inline constexpr std::array<std::string_view, 4> held_event_kinds{
 /// Calls `visit(key, member pointer)` for each member of `T`.
 template <class T, class Visit>
 void for_each_save_key(const Visit& visit) {
-  if constexpr (std::same_as<T, Snapshot>) {
+  if constexpr (std::same_as<T, Save>) {
     visit("flow", &T::flow);
     visit("time_ns", &T::time);
     visit("time_scale", &T::time_scale);
@@ -37,7 +37,7 @@ void for_each_save_key(const Visit& visit) {
     visit("states", &T::states);
     visit("histories", &T::histories);
     visit("events", &T::events);
-  } else if constexpr (std::same_as<T, Snapshot::State>) {
+  } else if constexpr (std::same_as<T, Save::State>) {
     visit("name", &T::name);
     visit("suspended", &T::suspended);
     visit("succeeded", &T::succeeded);
@@ -49,21 +49,21 @@ void for_each_save_key(const Visit& visit) {
     visit("command", &T::command);
     visit("with", &T::with);
     visit("via", &T::via);
-  } else if constexpr (std::same_as<T, Snapshot::Command>) {
+  } else if constexpr (std::same_as<T, Save::Command>) {
     visit("name", &T::name);
     visit("finished", &T::finished);
     visit("saved", &T::saved);
     visit("inner", &T::inner);
     visit("rank", &T::rank);
-  } else if constexpr (std::same_as<T, Snapshot::Via>) {
+  } else if constexpr (std::same_as<T, Save::Via>) {
     visit("command", &T::command);
     visit("trigger", &T::trigger);
     visit("targets", &T::targets);
-  } else if constexpr (std::same_as<T, Snapshot::History>) {
+  } else if constexpr (std::same_as<T, Save::History>) {
     visit("name", &T::name);
     visit("states", &T::states);
   } else {
-    static_assert(std::same_as<T, Snapshot::HeldEvent>);
+    static_assert(std::same_as<T, Save::HeldEvent>);
     visit("name", &T::name);
     visit("kind", &T::kind);
     visit("delay_ns", &T::delay);

@@ -5,18 +5,18 @@
 
 #include <sceneflow/saves.hpp>
 
-#include "core/args_node.hpp"
 #include "core/names.hpp"
+#include "core/text.hpp"
 #include "files/boost_json.hpp"
-#include "files/flow_text.hpp"
 #include "files/limits.hpp"
 #include "files/save_format.hpp"
+#include "files/text_file.hpp"
 
 namespace sceneflow {
 namespace detail {
 namespace {
 
-static_assert(largest_save <= largest_flow_file, "read_flow_bytes stops after that much");
+static_assert(largest_save <= largest_file, "read_file stops after that much");
 
 /// Turns JSON into a snapshot. Throws `Unreadable` at the first value that does not fit.
 class SaveReader {
@@ -25,7 +25,7 @@ class SaveReader {
 
   explicit SaveReader(Place file) : file_(std::move(file)) {}
 
-  Snapshot read_save(Json json) {
+  Save read_save(Json json) {
     boost::json::object* const object = json.if_object();
     const Json* const found = object != nullptr ? object->if_contains(save_version_key) : nullptr;
     const std::int64_t version = found != nullptr ? count_in(*found) : -1;
@@ -39,9 +39,9 @@ class SaveReader {
                                   std::to_string(save_version)};
     }
     object->erase(save_version_key);
-    Snapshot snapshot;
-    read(json, snapshot);
-    return snapshot;
+    Save save;
+    read(json, save);
+    return save;
   }
 
  private:
@@ -73,8 +73,9 @@ class SaveReader {
 
   [[nodiscard]] std::int64_t count_up_to(const Json& json, std::int64_t most) const {
     const std::int64_t count = count_in(json);
-    if (count < 0 || count > most)
+    if (count < 0 || count > most) {
       damaged("must be a whole number from 0 to " + std::to_string(most));
+    }
     return count;
   }
 
@@ -100,10 +101,10 @@ class SaveReader {
     if (scale < 0) damaged("must be a number that is not negative, in quotes");
   }
 
-  void read(const Json& json, Snapshot::HeldEvent::Kind& kind) {
+  void read(const Json& json, Save::HeldEvent::Kind& kind) {
     const auto at = std::ranges::find(held_event_kinds, text_of(json)) - held_event_kinds.begin();
     if (at == std::ssize(held_event_kinds)) damaged("is no kind of held event");
-    kind = static_cast<Snapshot::HeldEvent::Kind>(at);
+    kind = static_cast<Save::HeldEvent::Kind>(at);
   }
 
   void read(const Json& json, std::string& bytes) {
@@ -169,7 +170,7 @@ class SaveReader {
 /// Without a byte order mark, and as UTF-8 if the mark says UTF-16.
 std::string save_text(std::string_view bytes, const std::string& path) {
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    return decode_flow_text(bytes, path)->text();
+    return decode_text(bytes, path)->text();
   }
   if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
   return std::string{bytes};
@@ -199,19 +200,17 @@ boost::json::value parse_save_json(const std::string& text, const std::string& p
 Result<Snapshot> parse_snapshot(std::string_view text, const std::filesystem::path& path) {
   using namespace detail;
   const std::string name = path_as_text(path);
-  const Place file{std::make_shared<Source>(name)};
+  const Place file = place_of_file(name);
   try {
     if (text.size() > largest_save) throw Unreadable{file, "the save is past the limit of 16 MiB"};
-    return SaveReader{file}.read_save(parse_save_json(save_text(text, name), name));
+    return make_snapshot(SaveReader{file}.read_save(parse_save_json(save_text(text, name), name)));
   } catch (const Unreadable& unreadable) {
-    Findings findings;
-    findings.error(unreadable.place, unreadable.message);
-    return Result<Snapshot>{findings.result()};
+    return Result<Snapshot>{failure(unreadable.message, unreadable.place)};
   }
 }
 
 Result<Snapshot> load_snapshot(const std::filesystem::path& path) {
-  const Result<std::string> bytes = detail::read_flow_bytes(path);
+  const Result<std::string> bytes = detail::read_file(path);
   if (!bytes) return Result<Snapshot>{Result<void>{bytes.problems()}};
   return parse_snapshot(bytes.value(), path);
 }

@@ -2,6 +2,7 @@
 #include <sceneflow/saves.hpp>
 
 #include "core/place.hpp"
+#include "core/text.hpp"
 #include "core/utf8.hpp"
 #include "files/boost_json.hpp"
 #include "files/replace_file.hpp"
@@ -22,7 +23,7 @@ struct SaveWriter {
   static Json write(std::uint64_t bits) { return write(std::to_string(bits)); }
   static Json write(double number) { return write(Args(number).as<std::string>()); }
 
-  static Json write(Snapshot::HeldEvent::Kind kind) {
+  static Json write(Save::HeldEvent::Kind kind) {
     return write(std::string{held_event_kinds.at(static_cast<std::size_t>(kind))});
   }
 
@@ -33,15 +34,8 @@ struct SaveWriter {
     while (is_text && !rest.empty()) is_text = take_character(rest).has_value();
     if (is_text) return boost::json::string(bytes);
 
-    constexpr std::string_view digits = "0123456789abcdef";
-    boost::json::string hex;
-    for (const char byte : bytes) {
-      const unsigned code = static_cast<unsigned char>(byte);
-      hex.push_back(digits[code / 16]);
-      hex.push_back(digits[code % 16]);
-    }
     boost::json::object wrapped;
-    wrapped["hex"] = std::move(hex);
+    wrapped["hex"] = join_text(bytes, "", in_hex);
     return wrapped;
   }
 
@@ -71,9 +65,13 @@ struct SaveWriter {
 }  // namespace detail
 
 Result<std::string> to_json(const Snapshot& snapshot) {
+  if (!detail::Access::impl(snapshot)) {
+    return Result<std::string>{detail::failure("cannot be saved: the snapshot is empty")};
+  }
   boost::json::object head;
   head[detail::save_version_key] = detail::save_version;
-  std::string text = serialize(detail::SaveWriter::write(snapshot, std::move(head)));
+  std::string text =
+      serialize(detail::SaveWriter::write(detail::save_of(snapshot), std::move(head)));
   // The time to learn that a save cannot be read is before it replaces one that can.
   std::vector<Problem> problems = parse_snapshot(text, {}).problems();
   for (Problem& problem : problems) {

@@ -4,6 +4,7 @@
 
 #include "core/args_node.hpp"
 #include "core/names.hpp"
+#include "core/text.hpp"
 #include "files/scxml_names.hpp"
 #include "files/yaml_tree.hpp"
 

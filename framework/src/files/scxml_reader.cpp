@@ -94,11 +94,13 @@ class ScxmlStateReader {
         state.with.push_back(std::move(*command));
       }
     } else if (kind == "defer") {
-      if (const auto event = lone_name(child, "event"))
+      if (const auto event = lone_name(child, "event")) {
         state.defers.push_back(reading_.event(*event));
+      }
     } else if (kind == "was" && id != root_state) {
-      if (auto name = lone_name(child, "id"))
+      if (auto name = lone_name(child, "id")) {
         state.former_names.push_back(reading_.target(*name).state);
+      }
     } else if (kind == "meta" && state.meta.empty()) {
       state.meta = content_.data(child);
     } else if (kind == "datamodel") {

@@ -33,8 +33,9 @@ Transition with_trigger(const XmlElement& element, ScxmlContent& content, Readin
     static_cast<void>(element.required("cond"));
   }
   if (transition.trigger == Trigger::after) {
-    if (const auto delay = element.required("flow:delay"))
+    if (const auto delay = element.required("flow:delay")) {
       transition.delay = reading.duration(*delay);
+    }
   } else if (const auto delay = element.attribute("flow:delay")) {
     reading.findings.error(delay->place, "a delay needs flow:trigger=\"after\"");
   }
@@ -78,11 +79,10 @@ ScxmlTransition read_scxml_transition(const XmlElement& element, ScxmlContent& c
   Transition transition = with_trigger(element, content, reading);
   read_move(element, transition, content, reading);
   transition.consume = content.flag(element.attribute("flow:consume")).value_or(false);
-  const bool chooses = transition.move == Move::best || transition.move == Move::random;
   element.for_each_child([&](const XmlElement& child) {
     if (child.name() == "via" && !transition.via) {
       transition.via = content.command(child, Reading::Role::via);
-    } else if (child.name() == "choice" && chooses) {
+    } else if (child.name() == "choice" && picks_a_target(transition.move)) {
       transition.targets.push_back(read_choice(child, transition.move, content, reading));
     } else {
       content.add_action(element, child, transition.actions);

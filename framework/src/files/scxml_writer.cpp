@@ -3,10 +3,10 @@
 #include <pugixml.hpp>
 
 #include "core/duration_text.hpp"
+#include "core/text.hpp"
 #include "files/scxml_names.hpp"
 #include "files/scxml_transitions.hpp"
 #include "files/vocabulary.hpp"
-#include "files/write.hpp"
 #include "files/writing.hpp"
 #include "files/yaml_tree.hpp"
 
@@ -25,13 +25,6 @@ pugi::xml_node add_element(pugi::xml_node parent, std::string_view name, bool is
 
 void add_data(pugi::xml_node parent, const char* name, const Args& data) {
   if (!data.empty()) parent.append_child(name).text().set(emit_yaml_tree(data).c_str());
-}
-
-template <class Items, class Spell>
-std::string joined(const Items& items, const Spell& spell, std::string_view separator = " ") {
-  std::string text;
-  for (const auto& item : items) (text += text.empty() ? "" : separator) += spell(item);
-  return text;
 }
 
 std::string id_of(const Reference& state) { return escape_id(state.name); }
@@ -92,8 +85,9 @@ class ScxmlWriter {
     for (const CommandSpec& spec : state.with) {
       fill_command(node.append_child("flow:with"), spec, state.place);
     }
-    if (state.command)
+    if (state.command) {
       fill_command(add_element(node, "invoke", is_ordinary), *state.command, state.place);
+    }
     for (const EventSpec& event : state.defers) {
       put_attribute(node.append_child("flow:defer"), "event", escape_event(event.name));
     }
@@ -104,7 +98,7 @@ class ScxmlWriter {
   }
 
   void add_initial(pugi::xml_node node, const State& state) {
-    const std::string targets = joined(state.initial, id_of);
+    const std::string targets = join_text(state.initial, " ", id_of);
     if (targets.empty() || (!state.is_history() && state.initial_actions.empty())) {
       put_attribute(node, "initial", targets);
       return;
@@ -120,14 +114,15 @@ class ScxmlWriter {
     const bool is_standard = trigger == Trigger::event || trigger == Trigger::always;
     const std::string word = is_standard ? "" : word_for(trigger_names, trigger);
     // Without an event, another engine would take the transition at once.
-    put_attribute(
-        node, "event",
-        is_standard || trigger == Trigger::when
-            ? joined(transition.events, [](const EventSpec& e) { return escape_event(e.name); })
-            : "flow." + word);
+    put_attribute(node, "event",
+                  is_standard || trigger == Trigger::when
+                      ? join_text(transition.events, " ",
+                                  [](const EventSpec& e) { return escape_event(e.name); })
+                      : "flow." + word);
     put_attribute(node, "flow:trigger", word);
-    if (trigger == Trigger::after)
+    if (trigger == Trigger::after) {
       put_attribute(node, "flow:delay", format_duration(transition.delay));
+    }
     put_attribute(node, "cond", condition(transition.guards, transition.place));
     add_targets(node, transition);
 
@@ -139,17 +134,19 @@ class ScxmlWriter {
       put_attribute(node, "flow:reenter", transition.reenter ? "true" : "false");
     }
     if (transition.consume) put_attribute(node, "flow:consume", "true");
-    if (transition.via)
+    if (transition.via) {
       fill_command(node.append_child("flow:via"), *transition.via, transition.place);
+    }
     add_actions(node, transition.actions);
   }
 
   void add_targets(pugi::xml_node node, const Transition& transition) {
     const Move move = transition.move;
     if (move != Move::to) put_attribute(node, "flow:move", word_for(move_names, move));
-    if (move != Move::best && move != Move::random) {
-      put_attribute(node, "target",
-                    joined(transition.targets, [](const Target& t) { return id_of(t.state); }));
+    if (!picks_a_target(move)) {
+      put_attribute(node, "target", join_text(transition.targets, " ", [](const Target& t) {
+                      return id_of(t.state);
+                    }));
       return;
     }
     for (const Target& target : transition.targets) {
@@ -171,7 +168,7 @@ class ScxmlWriter {
       if (guard.kind == Guard::Kind::in_state) return sign + "In('" + id_of(guard.state) + "')";
       return sign + escape_id(writing_.name_of(guard.callback, "guard", place));
     };
-    return joined(guards, term, " && ");
+    return join_text(guards, " && ", term);
   }
 
   void add_actions(pugi::xml_node parent, const std::vector<Action>& actions) {

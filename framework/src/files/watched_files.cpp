@@ -4,7 +4,7 @@
 #include <chrono>
 #include <utility>
 
-#include "files/flow_text.hpp"
+#include "files/text_file.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -51,7 +51,7 @@ bool WatchedFiles::refresh(const std::filesystem::path& path, File& file) {
   file.written = written;
   file.size = size;
   file.is_fresh = written > std::filesystem::file_time_type::clock::now() - coarsest_file_time;
-  const Result<std::string> before = std::exchange(file.bytes, read_flow_bytes(path));
+  const Result<std::string> before = std::exchange(file.bytes, read_file(path));
   return !is_same_content(before, file.bytes);
 }
 

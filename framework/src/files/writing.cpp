@@ -5,7 +5,6 @@
 #include <sceneflow/files.hpp>
 
 #include "core/names.hpp"
-#include "files/write.hpp"
 
 namespace sceneflow {
 namespace detail {

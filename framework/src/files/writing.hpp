@@ -3,11 +3,16 @@
 #include <string>
 #include <string_view>
 
+#include <sceneflow/flow.hpp>
 #include <sceneflow/result.hpp>
 
 #include "flow/model.hpp"
 
 namespace sceneflow::detail {
+
+/// `to_yaml` and `to_scxml`, with what the format cannot say as problems.
+Result<std::string> write_yaml(const AnyFlow& flow);
+Result<std::string> write_scxml(const AnyFlow& flow);
 
 /// A command as a file says it: by its name and args, or by the file of its flow.
 struct WrittenCommand {

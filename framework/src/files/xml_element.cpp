@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/names.hpp"
+#include "core/text.hpp"
 #include "core/utf8.hpp"
 #include "files/scxml_names.hpp"
 
@@ -38,11 +39,6 @@ std::string checked(std::string text, const Place& place) {
 }
 
 }  // namespace
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\n\r"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t\n\r") + 1);
-}
 
 XmlFile::XmlFile(std::shared_ptr<const Source> source, Findings& findings)
     : source_(std::move(source)), findings_(findings), buffer_(source_->text() + '\n') {
@@ -137,8 +133,9 @@ std::string XmlElement::name_of(pugi::xml_attribute attribute) const {
 std::optional<Mention> XmlElement::attribute(std::string_view name) const {
   const std::string_view local = split_prefix(name).second;
   for (const pugi::xml_attribute candidate : node_.attributes()) {
-    if (!std::string_view{candidate.name()}.ends_with(local) || name_of(candidate) != name)
+    if (!std::string_view{candidate.name()}.ends_with(local) || name_of(candidate) != name) {
       continue;
+    }
     const Place place = file_->place_of(candidate);
     return Mention{checked(std::string{trimmed(candidate.value())}, place), place};
   }

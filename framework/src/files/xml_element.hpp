@@ -89,6 +89,4 @@ class XmlElement {
   Space space_ = Space::scxml;
 };
 
-std::string_view trimmed(std::string_view text);
-
 }  // namespace sceneflow::detail

@@ -56,7 +56,7 @@ void emit_value(YAML::Emitter& out, const Args& tree) {
 
 std::string emit_yaml_tree(const Args& tree) {
   YAML::Emitter out;
-  emit_value(out, tree);
+  emit_value(out, keyed({}, tree));  // a key that it stood under must not change its layout
   return {out.c_str(), out.size()};
 }
 

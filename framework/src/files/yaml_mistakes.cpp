@@ -46,19 +46,6 @@ std::optional<Unreadable> mistake_in_line(const YamlText& yaml, std::size_t star
   return std::nullopt;
 }
 
-/// The length of the quoted text at the start, with its quotes. `nowhere` if it has no end.
-std::size_t quoted_length(std::string_view text) {
-  const char quote = text.front();
-  for (std::size_t i = 1; i < text.size(); ++i) {
-    if (quote == '"' ? text[i] == '\\' : text.substr(i).starts_with("''")) {
-      ++i;
-    } else if (text[i] == quote) {
-      return i + 1;
-    }
-  }
-  return nowhere;
-}
-
 /// The first quote before `end` that begins a value and is not closed on its line.
 std::size_t find_open_quote(std::string_view text, std::size_t end) {
   char before = '\n';
@@ -100,6 +87,18 @@ std::optional<std::string> mistake_in_plain_scalar(std::string_view scalar) {
     }
   }
   return std::nullopt;
+}
+
+std::size_t quoted_length(std::string_view text) {
+  const char quote = text.front();
+  for (std::size_t i = 1; i < text.size(); ++i) {
+    if (quote == '"' ? text[i] == '\\' : text.substr(i).starts_with("''")) {
+      ++i;
+    } else if (text[i] == quote) {
+      return i + 1;
+    }
+  }
+  return nowhere;
 }
 
 bool opens_endless_quote(std::string_view text) {

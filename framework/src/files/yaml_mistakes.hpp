@@ -14,6 +14,9 @@ namespace sceneflow::detail {
 /// What is wrong with a scalar that has no quotes, if anything.
 std::optional<std::string> mistake_in_plain_scalar(std::string_view scalar);
 
+/// The length of the quoted text at the start, with its quotes. `npos` if it has no end.
+std::size_t quoted_length(std::string_view text);
+
 /// Whether `text` begins with a quote that nothing closes.
 bool opens_endless_quote(std::string_view text);
 

@@ -195,8 +195,9 @@ class TreeBuilder : public YAML::EventHandler {
       return;
     }
     const Place& place = node_of(piece.value).place;
-    if (!piece.value.is_text())
+    if (!piece.value.is_text()) {
       throw Unreadable{place, "a key must be a text, not " + describe(piece.value)};
+    }
     parent.key = piece.value;
   }
 

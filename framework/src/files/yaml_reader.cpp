@@ -16,8 +16,9 @@ class YamlStateReader {
   void read_flow(const Args& flow) {
     // A later version may have other keys, so this comes before any complaint about them.
     if (flow.has("sceneflow")) {
-      if (const auto version = values_.name(flow["sceneflow"], "1"))
+      if (const auto version = values_.name(flow["sceneflow"], "1")) {
         Reading::check_version(*version);
+      }
     }
     read_state(root_state, values_.known_entries(flow, flow_keys, "a flow"));
     for (StateId id = 1; id < reading_.model.states.size(); ++id) {

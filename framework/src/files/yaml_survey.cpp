@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "files/yaml_mistakes.hpp"
 #include "files/yaml_tree.hpp"
 #include "flow/model.hpp"
 
@@ -89,17 +90,10 @@ class Survey {
   }
 
   std::string_view quoted() {
-    const char quote = text_[at_];
-    const std::size_t first = ++at_;
-    for (; at_ < text_.size(); ++at_) {
-      const bool escapes = quote == '"' ? text_[at_] == '\\' : text_.substr(at_, 2) == "''";
-      if (escapes) {
-        ++at_;
-      } else if (text_[at_] == quote) {
-        return text_.substr(first, at_++ - first);
-      }
-    }
-    return {};
+    const std::string_view rest = text_.substr(at_);
+    const std::size_t length = quoted_length(rest);
+    at_ += std::min(length, rest.size());
+    return length == std::string_view::npos ? std::string_view{} : rest.substr(1, length - 2);
   }
 
   std::string_view plain() {

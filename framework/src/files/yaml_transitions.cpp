@@ -80,8 +80,9 @@ class YamlTransitionReader {
     const std::size_t errors = reading_.findings.error_count();
     if (!is_flag) transition.targets = read_targets(move, part);
     // What has been reported here need not be reported again as a lack of targets.
-    if (!transition.targets.empty() || reading_.findings.error_count() == errors)
+    if (!transition.targets.empty() || reading_.findings.error_count() == errors) {
       transition.move = move;
+    }
   }
 
   std::vector<Target> read_targets(Move move, const Args& part) {

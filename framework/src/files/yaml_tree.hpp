@@ -14,7 +14,7 @@
 namespace sceneflow::detail {
 
 struct YamlText {
-  std::string_view text;                     // as `decode_flow_text` gives it
+  std::string_view text;                     // as `decode_text` gives it
   std::function<Place(std::size_t)> locate;  // the place of one of its bytes
 };
 

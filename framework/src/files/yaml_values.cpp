@@ -4,6 +4,7 @@
 
 #include "core/args_node.hpp"
 #include "core/names.hpp"
+#include "core/text.hpp"
 #include "files/yaml_keys.hpp"
 
 namespace sceneflow::detail {
@@ -20,10 +21,7 @@ const char* colon_advice(const Args& entry) {
 std::string advice_for_key(const Args& entry, std::span<const std::string_view> keys) {
   std::string advice = colon_advice(entry);
   if (advice.empty()) advice = suggestion(entry.key(), keys);
-  if (!advice.empty()) return advice;
-  for (const std::string_view key : keys)
-    (advice += advice.empty() ? "; its keys are " : ", ") += key;
-  return advice;
+  return advice.empty() ? "; its keys are " + join_text(keys, ", ") : advice;
 }
 
 /// Removes `word` and the spaces after it from the start of `text`, if they are there.
@@ -117,8 +115,9 @@ Guard YamlValues::guard(Mention text) {
 
 std::vector<Action> YamlValues::actions(const Args& value) {
   std::vector<Action> all;
-  for (const Mention& found : names(value, "an action's name"))
+  for (const Mention& found : names(value, "an action's name")) {
     all.push_back(reading_.action(found));
+  }
   return all;
 }
 

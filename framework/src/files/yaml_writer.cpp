@@ -5,7 +5,6 @@
 #include "core/duration_text.hpp"
 #include "core/names.hpp"
 #include "files/vocabulary.hpp"
-#include "files/write.hpp"
 #include "files/writing.hpp"
 #include "files/yaml_tree.hpp"
 #include "flow/definition.hpp"
@@ -72,8 +71,9 @@ class YamlWriter {
   void put_state(Items& entries, const State& state) {
     if (state.command) put_command(entries, *state.command, state.place);
     if (state.final) entries.push_back(keyed("final", true));
-    if (state.is_history())
+    if (state.is_history()) {
       entries.push_back(keyed("history", word_for(history_names, state.kind)));
+    }
     put_items(entries, "was", names_in(state.former_names));
     if (!state.meta.empty()) entries.push_back(keyed("meta", state.meta));
     put_items(entries, "initial", names_in(state.initial));
@@ -106,7 +106,7 @@ class YamlWriter {
     Items routes;
     for (const Transition& route : state.transitions) {
       const Trigger trigger = route.trigger;
-      if (trigger == Trigger::success || trigger == Trigger::fault || trigger == Trigger::outcome) {
+      if (is_outcome(trigger)) {
         routes.push_back(keyed(word_for(trigger_names, trigger), transition(route)));
       } else if (trigger == Trigger::always) {
         writing_.cannot_say(route.place, "a transition without an event; its own 'when' is polled");
@@ -132,8 +132,9 @@ class YamlWriter {
       if (route.trigger != trigger) continue;
       const Args value = transition(route);
       if (trigger == Trigger::after) found.push_back(keyed(format_duration(route.delay), value));
-      if (trigger == Trigger::when)
+      if (trigger == Trigger::when) {
         found.push_back(keyed(guard(route.guards.front(), route.place), value));
+      }
       for (const EventSpec& event : route.events) {
         check_event(event.name, route.place);
         found.push_back(keyed(event.name, value));
@@ -158,8 +159,9 @@ class YamlWriter {
       guards.push_back(guard(route.guards[i], route.place));
     }
     put_items(entries, "if", std::move(guards));
-    if (route.move != Move::stay)
+    if (route.move != Move::stay) {
       put_items(entries, word_for(move_names, route.move), targets(route));
+    }
     put_items(entries, "do", actions(route.actions));
     if (route.via) entries.push_back(keyed("via", command(*route.via, route.place)));
     if (route.reenter) entries.push_back(keyed("reenter", true));
@@ -180,7 +182,7 @@ class YamlWriter {
         found.push_back(route.move == Move::random ? keyed(state, target.weight) : Args{state});
       }
     }
-    return route.move == Move::best || route.move == Move::random ? maps_of(found) : found;
+    return picks_a_target(route.move) ? maps_of(found) : found;
   }
 
   Args guard(const Guard& guard, const Place& place) {

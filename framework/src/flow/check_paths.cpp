@@ -17,8 +17,6 @@ bool is_certain(const Rule& rule) {
          rule.move != Move::replace && rule.move != Move::back;
 }
 
-bool is_top_level_final(const Row& row) { return row.final && row.parent->parent == nullptr; }
-
 /// The leaf in which entering `id` certainly ends up, if there is exactly one.
 StateId landing(const Table& table, StateId id) {
   while (table[id].shape == Shape::compound && table[id].initial.size() == 1) {
@@ -29,7 +27,7 @@ StateId landing(const Table& table, StateId id) {
 
 /// The rule that certainly follows at once on entering a leaf.
 const Rule* certain_exit(const Row& leaf) {
-  if (leaf.shape != Shape::leaf || leaf.parent == nullptr || is_top_level_final(leaf)) {
+  if (leaf.shape != Shape::leaf || leaf.parent == nullptr || leaf.state->ends_the_flow()) {
     return nullptr;
   }
   std::span<const Rule> rules;
@@ -132,7 +130,7 @@ void warn_of_states(const Table& table, Findings& findings) {
       findings.warn(state.place,
                     in_quotes(row.name) + " is a dead end: give it a transition, or mark it final");
     }
-    if (is_top_level_final(row) && !state.transitions.empty()) {
+    if (row.state->ends_the_flow() && !state.transitions.empty()) {
       findings.warn(state.transitions.front().place, "this transition is never taken, since " +
                                                          in_quotes(row.name) + " ends the flow");
     }
@@ -193,12 +191,35 @@ void warn_of_shadows(const Row& row, Findings& findings) {
   }
 }
 
+/// A registry binds a guard or action by its name alone, so a file can put it under any trigger.
+void warn_of_payloads(const Transition& transition, Findings& findings) {
+  const auto check = [&](const Callback& callback) {
+    if (callback.needs == nullptr) return;
+    const Event needed{callback.needs->name};
+    const auto takes_it = [&](const EventSpec& event) {
+      return EventPattern{event.name}.matches(needed);
+    };
+    if (std::ranges::any_of(transition.events, takes_it)) return;
+    findings.warn(transition.place, in_quotes(callback.name) + " needs the event " +
+                                        in_quotes(needed.name()) +
+                                        ", which this transition does not take");
+  };
+  for (const Guard& guard : transition.guards) check(guard.callback);
+  for (const Action& action : transition.actions) check(action.callback);
+  for (const Target& target : transition.targets) check(target.score);
+}
+
 }  // namespace
 
 void check_paths(const Table& table, Findings& findings) {
   refuse_cycles(table, findings);
   warn_of_states(table, findings);
-  for (const Row& row : table.rows()) warn_of_shadows(row, findings);
+  for (const Row& row : table.rows()) {
+    warn_of_shadows(row, findings);
+    for (const Transition& transition : row.state->transitions) {
+      warn_of_payloads(transition, findings);
+    }
+  }
 }
 
 }  // namespace sceneflow::detail

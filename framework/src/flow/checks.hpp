@@ -14,7 +14,8 @@ void resolve_names(Model& model, Findings& findings);
 /// Refuses states and transitions that cannot work. It passes over unresolved references.
 void check_structure(const Model& model, Findings& findings);
 
-/// Refuses cycles that never rest. Warns of unreachable states, dead ends and shadowed transitions.
+/// Refuses cycles that never rest. Warns of unreachable states, dead ends, shadowed transitions,
+/// and guards and actions that never get their event.
 void check_paths(const Table& table, Findings& findings);
 
 }  // namespace sceneflow::detail

@@ -70,10 +70,6 @@ Result<SharedDefinition> compile(Model model, Findings findings) {
 
 std::vector<std::string_view> AnyFlow::states() const { return impl_->index.names(); }
 
-bool AnyFlow::has_state(std::string_view name) const noexcept {
-  return impl_->index.find(name) != detail::no_state;
-}
-
 const Args& AnyFlow::meta(std::string_view state) const {
   const detail::StateId id = impl_->index.find(state);
   if (id == detail::no_state) detail::refuse("meta: " + impl_->index.unknown(state));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -21,6 +23,16 @@ namespace sceneflow::detail {
 inline constexpr StateId root_state = 0;
 inline constexpr StateId no_state = ~StateId{0};
 inline constexpr std::size_t deepest_state = 64;
+
+/// Whether a state's success or fault sets it off.
+constexpr bool is_outcome(Trigger trigger) noexcept {
+  return trigger == Trigger::success || trigger == Trigger::fault || trigger == Trigger::outcome;
+}
+
+/// Whether it takes one of its targets, by score or by chance.
+constexpr bool picks_a_target(Move move) noexcept {
+  return move == Move::best || move == Move::random;
+}
 
 /// A state, by name.
 struct Reference {
@@ -108,7 +120,23 @@ struct State {
   [[nodiscard]] bool is_history() const noexcept {
     return kind == StateKind::shallow_history || kind == StateKind::deep_history;
   }
+  [[nodiscard]] bool ends_the_flow() const noexcept { return final && parent == root_state; }
 };
+
+/// The lists of actions that belong to a state itself, and not to its transitions.
+auto action_lists(std::derived_from<State> auto& state) {
+  return std::array{&state.initial_actions, &state.on_enter, &state.on_exit, &state.on_suspend,
+                    &state.on_resume};
+}
+
+/// Visits a state's own command, its `with` commands, and those of its graceful exits.
+void for_each_command(std::derived_from<State> auto& state, const auto& visit) {
+  if (state.command) visit(*state.command);
+  for (auto& command : state.with) visit(command);
+  for (auto& transition : state.transitions) {
+    if (transition.via) visit(*transition.via);
+  }
+}
 
 struct Model {
   std::string name;  // optional; a save that bears another name is refused

@@ -17,10 +17,7 @@ class Resolver {
     if (id != root_state) check_own_name(state, id);
     for (const Reference& former : state.former_names) check_former_name(former, state);
     for (Reference& initial : state.initial) resolve(initial);
-    for (auto* actions : {&state.initial_actions, &state.on_enter, &state.on_exit,
-                          &state.on_suspend, &state.on_resume}) {
-      resolve(*actions);
-    }
+    for (auto* actions : action_lists(state)) resolve(*actions);
     for (const EventSpec& event : state.defers) check_text("an event", event.name, state.place);
     for (Transition& transition : state.transitions) {
       for (const EventSpec& event : transition.events) {

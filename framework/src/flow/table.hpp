@@ -91,9 +91,12 @@ struct Row {
   /// Whether `other` is a proper descendant.
   [[nodiscard]] bool contains(StateId other) const noexcept { return id < other && other < end; }
 
+  /// Any other state of the same table.
+  [[nodiscard]] const Row& beside(StateId other) const noexcept { return *(this - id + other); }
+
   /// The child that is `descendant`, or has it below.
   [[nodiscard]] const Row& child_toward(StateId descendant) const noexcept {
-    const Row* row = this + (descendant - id);
+    const Row* row = &beside(descendant);
     while (row->parent != this) row = row->parent;
     return *row;
   }

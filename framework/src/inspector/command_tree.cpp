@@ -13,13 +13,6 @@ std::optional<Outcome> ask_for_outcome() {
   return succeed ? std::optional{success()} : std::nullopt;
 }
 
-/// In a pause this waits its turn, by when the command may have ended.
-void end_command(const MachineRef& machine, Job& job, const Outcome& outcome) {
-  chart_of(machine).scheduler.call([handle = Access::make<Handle>(job), outcome] {
-    if (handle.status() == RunStatus::running) force_outcome(*Access::impl(handle), outcome);
-  });
-}
-
 struct CommandTree {
   const MachineRef& machine;
   widgets::Request& request;
@@ -61,9 +54,7 @@ struct CommandTree {
     widgets::wrapped_text(command.waits_for, tone);
     ImGui::TableNextColumn();
     if (auto outcome = suspended ? std::nullopt : ask_for_outcome()) {
-      request = [target = machine, job = command.job, result = *outcome] {
-        end_command(target, *job, result);
-      };
+      request = [job = command.job, result = *outcome] { force_outcome(*job, result); };
     }
     if (open) {
       for (const CommandView& subcommand : command.subcommands) draw(subcommand, suspended);

@@ -3,6 +3,7 @@
 #include <sceneflow/detail/refuse.hpp>
 #include <sceneflow/inspector.hpp>
 
+#include "core/text.hpp"
 #include "inspector/brakes.hpp"
 #include "inspector/timeline.hpp"
 #include "inspector/trees.hpp"
@@ -91,9 +92,7 @@ class Inspector::Panel {
     if (choices.empty()) widgets::text("Nothing waits for an event.", Tone::dim);
     for (const Choice& choice : choices) {
       std::string label = choice.event;
-      for (const std::string& target : choice.targets) {
-        label += (&target == choice.targets.data() ? " -> " : ", ") + target;
-      }
+      if (!choice.targets.empty()) label += " -> " + detail::join_text(choice.targets, ", ");
       if (!widgets::flowing_button(label, &choice != choices.data())) continue;
       request_ = [this, event = choice.event] {
         ignored_ = machine_.send(event) == Delivery::ignored ? event : "";

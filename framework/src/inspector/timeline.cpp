@@ -1,6 +1,6 @@
 #include "inspector/timeline.hpp"
 
-#include "core/duration_text.hpp"
+#include "script/telling.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -16,18 +16,11 @@ std::string outcome_text(const Outcome& outcome) {
   return outcome.ok() ? "success" : "fault: " + outcome.reason();
 }
 
-std::string trigger_text(const Transition& transition, const Cause& cause) {
-  if (const Event* event = cause.event()) return "event " + std::string{event->name()};
-  if (const Outcome* outcome = cause.outcome()) return outcome_text(*outcome);
-  if (transition.trigger == Trigger::after) return "after " + format_duration(transition.delay);
-  return transition.trigger == Trigger::when ? "a condition" : "at once";
-}
-
 std::string cause_text(const Plan& plan, const Cause& cause) {
-  if (plan.rule == nullptr) return "apply_state";
-  const Transition& transition = *plan.rule->transition;
-  std::string text = trigger_text(transition, cause);
-  if (transition.via) text += ", via " + transition.via->name;
+  std::string text = tell_why(plan, cause);
+  if (plan.rule != nullptr && plan.rule->graceful) {
+    text += ", via " + plan.rule->transition->via->name;
+  }
   if (plan.move == Move::push) text += ", push";
   if (plan.move == Move::pop) text += ", pop";
   return text;

@@ -114,7 +114,8 @@ class SCENEFLOW_API LoopCore final : public Pool {
   Execution* execution = nullptr;     // the innermost code that is running; the command layer's
   Execution* before_step = nullptr;   // what that was when the innermost machine's step began
   Duration frame_length{16'666'667};  // on the wall clock
-  bool offloads_inline = false;       // for tests: offloads run on this thread, at the next poll
+  Duration offload_delay{};           // for tests: offloads wait this long,
+  bool offloads_inline = false;       // and run on this thread, at the next poll
 
  private:
   class Drive;

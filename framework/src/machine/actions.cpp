@@ -18,8 +18,9 @@ void send_to_itself(Chart& chart, const std::string& event) {
 bool run_branch(Chart& chart, const Action& choice, Activation& state, const Cause& cause) {
   Selector selector{chart, cause, Topic::event};
   for (const Action::Branch& branch : choice.branches) {
-    if (selector.holds(branch.guards, state))
+    if (selector.holds(branch.guards, state)) {
       return run_actions(chart, branch.actions, state, cause);
+    }
     if (selector.exception) return false;
   }
   return true;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <vector>
 
 #include "command/job.hpp"
 #include "command/scope.hpp"
@@ -22,9 +24,10 @@ struct Activation {
   StateNode* node = nullptr;    // made when it first has a command or a timer
   StateId back = no_state;      // the sibling that was active before it
   std::uint16_t exit_actions_run = 0;
-  bool suspended : 1 = false;  // it lies under a pushed sibling; those below it are not marked
-  bool succeeded : 1 = false;  // by its own command, or at once
-  bool departing : 1 = false;  // a graceful exit is under way
+  bool suspended : 1 = false;   // it lies under a pushed sibling; those below it are not marked
+  bool succeeded : 1 = false;   // by its own command, or at once
+  bool departing : 1 = false;   // a graceful exit is under way
+  bool completing : 1 = false;  // a reload has completed its regions, and that is yet to be routed
   bool left : 1 = false;
   bool examined = false;  // during a selection
 
@@ -62,6 +65,17 @@ inline Activation* popped_by(Activation& source) noexcept {
   while (top != nullptr && !top->is_stacked()) top = top->parent;
   if (top == nullptr) top = source.child;
   return top != nullptr && top->is_stacked() ? top : nullptr;
+}
+
+/// Where the children of `state` are linked: a stack from the top down, or regions from the last to
+/// the first.
+inline std::pmr::vector<Activation**> slots_in_exit_order(Activation& state, Pool& pool) {
+  std::pmr::vector<Activation**> slots{&pool};
+  for (Activation** slot = &state.child; *slot != nullptr; slot = &(*slot)->next) {
+    slots.push_back(slot);
+  }
+  if (state.has_regions()) std::ranges::reverse(slots);
+  return slots;
 }
 
 /// Visits `state` and the states below it that are active with it, parents first.

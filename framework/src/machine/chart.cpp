@@ -161,7 +161,8 @@ bool Chart::advance() {
   if (!running() || (is_inner && owner()->held())) return false;
   if (extras_ != nullptr) {
     for (Chart* inner : extras_->inner) {
-      if (Retained<Chart> { *inner } -> advance()) return true;
+      const Retained<Chart> alive{*inner};
+      if (inner->advance()) return true;
     }
   }
   const Turn turn{*this};
@@ -199,7 +200,7 @@ void Chart::set_polling(bool polls) {
 }
 
 void Chart::start_command(Activation& state, const CommandSpec& spec, Role role,
-                          std::uint32_t position, const Snapshot::Command* saved) {
+                          std::uint32_t position, const Save::Command* saved) {
   const auto construct = [&spec](void* place) { return spec.construct(place, spec); };
   Job& job = Job::create(*this, *spec.type, construct, spec.name.c_str());
   if (!running()) return job.terminate();

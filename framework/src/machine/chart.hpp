@@ -7,11 +7,11 @@
 #include <vector>
 
 #include <sceneflow/detail/end_watcher.hpp>
-#include <sceneflow/snapshot.hpp>
 
 #include "command/host.hpp"
 #include "flow/definition.hpp"
 #include "machine/plan.hpp"
+#include "machine/save.hpp"
 
 namespace sceneflow::detail {
 
@@ -21,9 +21,10 @@ class Probe;
 class ObserverProbe;
 struct Fittings;
 
-/// An outcome, the end of a graceful exit, or a raised event, waiting for its turn.
+/// An outcome, a parallel state that a reload has completed, the end of a graceful exit, or a
+/// raised event, waiting for its turn.
 struct News {
-  enum class Kind : unsigned char { outcome, departure, event };
+  enum class Kind : unsigned char { outcome, completion, departure, event };
 
   News(Kind of_kind, Activation* about, Outcome&& result) noexcept
       : state(about), outcome(std::move(result)), kind(of_kind) {}
@@ -68,7 +69,7 @@ struct ChartExtras {
   std::shared_ptr<Fittings>
       fittings;  // the machine's, in its outermost chart; outlives `observers`
   std::shared_ptr<ObserverProbe> observers;
-  const Snapshot::Command* restoring = nullptr;  // the command that a restore is starting
+  const Save::Command* restoring = nullptr;  // the command that a restore is starting
 };
 
 /// One running flow: its configuration, and the work that is waiting to change it. A machine has
@@ -147,21 +148,25 @@ class SCENEFLOW_API Chart : public Host {
   void raise(std::string_view name);
   [[nodiscard]] Work& make_letter(Event event, std::shared_ptr<void> receipt = nullptr);
 
-  // Outcomes and graceful exits: outcomes.cpp.
+  // Outcomes and timers: outcomes.cpp.
   SCENEFLOW_APART void report(Activation& state, Outcome&& outcome, bool outlives_state);
+  /// A reload has taken from a parallel state the last region that it waited for.
+  void report_completion(Activation& state);
   /// The first outcome of that state that has not been routed yet, a fault before a success.
   [[nodiscard]] const Outcome* pending_outcome(const Activation& state) const;
   /// Drops what was waiting on a state that has been left.
   SCENEFLOW_APART void forget(Activation& state);
   SCENEFLOW_APART void raise_done_events(const Activation& final_state);
-  void depart(const Plan& plan, const Cause& cause, const Snapshot::Command* saved = nullptr);
+  void on_timer(Activation& state, std::span<const Rule> rules);
+
+  // Graceful exits: departures.cpp.
+  void depart(const Plan& plan, const Cause& cause, const Save::Command* saved = nullptr);
   void cancel_departure(Activation& state);
   void on_via_ended(Activation& state, Job& command);
-  void on_timer(Activation& state, std::span<const Rule> rules);
 
   /// Starts one of a state's commands: afresh, or as a snapshot has it.
   void start_command(Activation& state, const CommandSpec& spec, Role role, std::uint32_t position,
-                     const Snapshot::Command* saved = nullptr);
+                     const Save::Command* saved = nullptr);
 
   // As a host.
   List<Node>& listeners() override { return extras().listeners; }
@@ -200,12 +205,21 @@ class SCENEFLOW_API Chart : public Host {
 
   News& add_news(News::Kind kind, Activation* state, Outcome&& outcome);
   bool take_news();
-  void route_success(Activation& first, Outcome& outcome);
+  void route_completion(Activation& state, Outcome& outcome);
+  void route_success(Activation& first, Outcome& outcome, bool is_its_own);
   void route_fault(Activation& first, Outcome& fault);
+
+  void drop_departure(Activation& state);
   void arrive(Activation& state);
 
   SharedDefinition definition_;
   ChartExtras* extras_ = nullptr;
 };
+
+/// The chart that a `RunFlow` runs. Null for any other command.
+[[nodiscard]] Chart* inner_chart(const Job& command);
+
+/// Whether the state has succeeded. With `on_entry`, a final state without a command has.
+[[nodiscard]] bool is_complete(const Activation& state, bool on_entry = false);
 
 }  // namespace sceneflow::detail

@@ -2,6 +2,8 @@
 #include <cmath>
 
 #include "core/names.hpp"
+#include "machine/departures.hpp"
+#include "machine/history.hpp"
 #include "machine/matching.hpp"
 #include "machine/restore.hpp"
 
@@ -15,21 +17,21 @@ class SnapshotCheck {
   SnapshotCheck(const Definition& flow, Findings& findings)
       : flow_(flow), renames_(flow), findings_(findings) {}
 
-  void run(const Snapshot& snapshot) {
-    if (!is_of_this_flow(snapshot)) return;
-    if (!std::isfinite(snapshot.time_scale) || snapshot.time_scale < 0) {
+  void run(const Save& save) {
+    if (!is_of_this_flow(save)) return;
+    if (!std::isfinite(save.time_scale) || save.time_scale < 0) {
       refuse("its time scale is negative or not finite");
     }
-    check_time(snapshot.time);
-    for (const Snapshot::HeldEvent& event : snapshot.events) check_time(event.delay);
+    check_time(save.time);
+    for (const Save::HeldEvent& event : save.events) check_time(event.delay);
     std::vector<const Row*> rows{&flow_.table[root_state]};
-    for (const Snapshot::State& state : std::span{snapshot.states}.subspan(1)) {
+    for (const Save::State& state : std::span{save.states}.subspan(1)) {
       rows.push_back(find(state.name));
     }
-    for (const Snapshot::History& history : snapshot.histories) check_history(history);
+    for (const Save::History& history : save.histories) check_history(history);
     if (std::ranges::count(rows, nullptr) > 0) return;
-    check_configuration(snapshot.states, rows);
-    for (std::size_t i = 0; i < rows.size(); ++i) check_state(snapshot.states[i], *rows[i]);
+    check_configuration(save.states, rows);
+    for (std::size_t i = 0; i < rows.size(); ++i) check_state(save.states[i], *rows[i]);
   }
 
  private:
@@ -37,13 +39,13 @@ class SnapshotCheck {
 
   void impossible(const std::string& why) { refuse("its set of states is impossible: " + why); }
 
-  bool is_of_this_flow(const Snapshot& snapshot) {
+  bool is_of_this_flow(const Save& save) {
     const std::string& own = flow_.model.name;
-    if (!own.empty() && !snapshot.flow.empty() && snapshot.flow != own) {
-      refuse("it is from another flow, " + in_quotes(snapshot.flow) + ", not " + in_quotes(own));
+    if (!own.empty() && !save.flow.empty() && save.flow != own) {
+      refuse("it is from another flow, " + in_quotes(save.flow) + ", not " + in_quotes(own));
       return false;
     }
-    if (snapshot.states.empty() || !snapshot.states.front().name.empty()) {
+    if (save.states.empty() || !save.states.front().name.empty()) {
       impossible("it does not begin with the flow itself");
       return false;
     }
@@ -60,11 +62,12 @@ class SnapshotCheck {
   }
 
   void check_time(Duration time) {
-    constexpr std::chrono::years longest{100};
-    if (time < Duration::zero() || time > longest) refuse("a time is negative or over 100 years");
+    if (time < Duration::zero() || time > longest_saved_time) {
+      refuse("a time is negative or over 100 years");
+    }
   }
 
-  void check_configuration(const std::vector<Snapshot::State>& states,
+  void check_configuration(const std::vector<Save::State>& states,
                            const std::vector<const Row*>& rows) {
     std::unordered_map<const Row*, std::size_t> active_children{{rows[0], 0}};
     if (states[0].suspended) impossible("the flow itself is suspended");
@@ -81,8 +84,9 @@ class SnapshotCheck {
                           " beside its siblings");
       }
       parent->second += suspended ? 0U : 1U;
-      if (!active_children.emplace(&row, 0).second)
+      if (!active_children.emplace(&row, 0).second) {
         return impossible(name(row) + " is there twice");
+      }
     }
     for (const Row* row : rows) {
       const auto is_state = [&](StateId id) { return flow_.table[id].shape != Shape::history; };
@@ -95,9 +99,9 @@ class SnapshotCheck {
     }
   }
 
-  void check_state(const Snapshot::State& state, const Row& row) {
+  void check_state(const Save::State& state, const Row& row) {
     check_time(state.elapsed);
-    const auto check_inner = [&](const Snapshot::Command* saved, const CommandSpec& spec) {
+    const auto check_inner = [&](const Save::Command* saved, const CommandSpec& spec) {
       if (saved != nullptr && !saved->inner.empty() && spec.flow) {
         check_snapshot(*spec.flow, saved->inner.front(), findings_);
       }
@@ -108,7 +112,7 @@ class SnapshotCheck {
       check_inner(saved_with(state, model, i), model.with[i]);
     }
     if (!state.via) return;
-    const Snapshot::Via& via = *state.via;
+    const Save::Via& via = *state.via;
     const std::vector<StateId> targets = find_all(via.targets);
     if (targets.size() != via.targets.size()) return;
     if (const Rule* rule = find_graceful_rule(row, via.trigger, via.command.name, targets)) {
@@ -119,7 +123,7 @@ class SnapshotCheck {
     }
   }
 
-  void check_history(const Snapshot::History& history) {
+  void check_history(const Save::History& history) {
     const Row* row = find(history.name);
     const std::vector<StateId> states = find_all(history.states);
     if (row != nullptr && states.size() == history.states.size() && !could_record(*row, states)) {
@@ -143,8 +147,8 @@ class SnapshotCheck {
 
 }  // namespace
 
-void check_snapshot(const Definition& flow, const Snapshot& snapshot, Findings& findings) {
-  SnapshotCheck{flow, findings}.run(snapshot);
+void check_snapshot(const Definition& flow, const Save& save, Findings& findings) {
+  SnapshotCheck{flow, findings}.run(save);
 }
 
 }  // namespace sceneflow::detail

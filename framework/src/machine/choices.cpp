@@ -7,16 +7,20 @@ namespace sceneflow {
 namespace detail {
 namespace {
 
-Choice& choice_for(std::vector<Choice>& choices, std::string_view event) {
-  const auto found = std::ranges::find(choices, event, &Choice::event);
-  return found != choices.end() ? *found : choices.emplace_back(Choice{std::string{event}, {}});
+Choice& choice_for(std::vector<Choice>& choices, const EventPattern& event) {
+  const auto found = std::ranges::find(choices, event.name, &Choice::event);
+  Choice& choice = found != choices.end()
+                       ? *found
+                       : choices.emplace_back(Choice{std::string{event.name}, {}, true});
+  choice.needs_payload = choice.needs_payload && event.needs_payload();
+  return choice;
 }
 
 void add_targets(Choice& choice, const Plan& plan, const Table& table) {
   const auto add = [&](std::string_view name) {
     if (std::ranges::count(choice.targets, name) == 0) choice.targets.emplace_back(name);
   };
-  if (plan.move == Move::best || plan.move == Move::random) {
+  if (picks_a_target(plan.move)) {
     for (const Target& target : plan.rule->transition->targets) {
       if (target.weight > 0) add(target.state.name);
     }
@@ -57,7 +61,7 @@ void add_choices(Chart& chart, std::vector<Choice>& choices) {
     selector.only_asking = true;
     std::pmr::vector<Plan> plans{&chart.pool()};
     if (selector.choose(plans) != Verdict::chosen) continue;
-    Choice& choice = choice_for(choices, pattern.name);
+    Choice& choice = choice_for(choices, pattern);
     for (const Plan& plan : plans) add_targets(choice, plan, chart.table());
   }
 
@@ -68,7 +72,7 @@ void add_choices(Chart& chart, std::vector<Choice>& choices) {
     if (Host* inner = node.inner_flow()) {
       add_choices(static_cast<Chart&>(*inner), choices);
     } else {
-      choice_for(choices, static_cast<Job&>(node).awaited<EventAwaiter>().pattern.name);
+      choice_for(choices, static_cast<Job&>(node).awaited<EventAwaiter>().pattern);
     }
   }
 }

@@ -82,8 +82,16 @@ class InnerFlow final : public Node {
 
 }  // namespace
 
+Chart* inner_chart(const Job& command) {
+  Host* found = nullptr;
+  command.for_each_child([&](const Node& child) {
+    if (found == nullptr) found = child.inner_flow();
+  });
+  return static_cast<Chart*>(found);
+}
+
 void start_inner_flow(Job& job, const AnyFlow& flow) {
-  const Snapshot::Command* saved =
+  const Save::Command* saved =
       job.restored ? std::exchange(static_cast<Chart&>(job.host()).extras().restoring, nullptr)
                    : nullptr;
   auto& node = job.loop().make<InnerFlow>(job, definition_of(flow));

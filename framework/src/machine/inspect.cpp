@@ -103,6 +103,15 @@ StateView inspect(Chart& chart) {
   return {chart.root.row, false, false, never, {}, {}};
 }
 
+std::vector<EventPattern> awaited_events(Chart& chart) {
+  std::vector<EventPattern> patterns;
+  chart.for_each_node([&](Node& node) {
+    if (node.kind() != Node::Kind::job || node.wait() != Wait::event) return;
+    patterns.push_back(static_cast<Job&>(node).awaited<EventAwaiter>().pattern);
+  });
+  return patterns;
+}
+
 bool force_outcome(Chart& chart, std::string_view state, Outcome outcome) {
   if (find_active(chart, state).first == nullptr) return false;
   chart.scheduler.call([outer = Retained<Chart>{chart}, name = std::string{state},
@@ -120,9 +129,12 @@ bool force_outcome(Chart& chart, std::string_view state, Outcome outcome) {
 }
 
 void force_outcome(Job& job, Outcome outcome) {
-  if (job.ending()) return;
-  const Scheduler::Step step{job.scheduler()};
-  job.finish(std::move(outcome));
+  job.scheduler().call([handle = Access::make<Handle>(job), result = std::move(outcome)]() mutable {
+    Job& command = *Access::impl(handle);
+    if (handle.status() == RunStatus::running && !command.ending()) {
+      command.finish(std::move(result));
+    }
+  });
 }
 
 }  // namespace sceneflow::detail

@@ -36,12 +36,15 @@ struct StateView {
 /// The root state. It has nothing below it unless the chart is running.
 SCENEFLOW_API StateView inspect(Chart& chart);
 
+/// The events that commands wait for, in inner flows too.
+SCENEFLOW_API std::vector<EventPattern> awaited_events(Chart& chart);
+
 /// Ends the command of the active state of that name, in this flow or an inner one; while a
 /// graceful exit is under way, that one's. A state without a running command gets the outcome
 /// directly. False if no such state is active. In a pause it is queued.
 SCENEFLOW_API bool force_outcome(Chart& chart, std::string_view state, Outcome outcome);
 
-/// Ends one command, as `finish` would.
+/// Ends one command, as `finish` would. In a pause it is queued, and the command may end first.
 SCENEFLOW_API void force_outcome(Job& job, Outcome outcome);
 
 }  // namespace sceneflow::detail

@@ -25,6 +25,15 @@ const detail::Row* find_state(const Chart& chart, std::string_view name) {
   detail::refuse(std::string{call} + ": " + chart.definition()->index.unknown(name));
 }
 
+/// Null only for a machine without a flow, which has no names that are wrong.
+const detail::Row* state_asked_of(const char* call, const Chart& chart, std::string_view name) {
+  const detail::Row* state = find_state(chart, name);
+  if (state == nullptr && (chart.is_inner || chart.machine().has_flow())) {
+    refuse_state(call, chart, name);
+  }
+  return state;
+}
+
 }  // namespace
 
 Chart& detail::chart_of(const MachineRef& machine) {
@@ -104,9 +113,18 @@ Mailbox MachineRef::mailbox() const {
 
 bool MachineRef::is_in(std::string_view name) const {
   Chart& chart = chart_of(*this);
-  if (const detail::Row* state = find_state(chart, name)) return chart.find(*state) != nullptr;
-  if (chart.is_inner || chart.machine().has_flow()) refuse_state("is_in", chart, name);
-  return false;
+  const detail::Row* state = state_asked_of("is_in", chart, name);
+  return state != nullptr && chart.find(*state) != nullptr;
+}
+
+bool MachineRef::is_suspended(std::string_view name) const {
+  Chart& chart = chart_of(*this);
+  const detail::Row* asked = state_asked_of("is_suspended", chart, name);
+  bool found = false;
+  for_each_activation(chart.root, [&](const detail::Activation& state) {
+    found = found || (state.row == asked && state.is_dormant() && !state.left);
+  });
+  return found;
 }
 
 std::vector<std::string_view> MachineRef::active() const {

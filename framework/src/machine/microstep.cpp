@@ -4,6 +4,7 @@
 
 #include "command/holds.hpp"
 #include "machine/actions.hpp"
+#include "machine/history.hpp"
 #include "machine/machine.hpp"
 #include "machine/probe.hpp"
 
@@ -14,35 +15,6 @@ namespace {
 const Row* toward(const Row& state, std::span<const StateId> targets) {
   const auto first = std::ranges::upper_bound(targets, state.id);
   return first != targets.end() && *first < state.end ? &state.child_toward(*first) : nullptr;
-}
-
-const Activation& bottom_of(const Activation& top) {
-  const Activation* at = &top;
-  while (at->next != nullptr) at = at->next;
-  return *at;
-}
-
-void record_below(const Activation& state, bool deep, std::pmr::vector<StateId>& ids) {
-  const auto add = [&](const Activation& child) {
-    if (deep && child.child != nullptr) {
-      record_below(child, true, ids);
-    } else {
-      ids.push_back(child.row->id);
-    }
-  };
-  if (!state.has_regions()) return add(bottom_of(*state.child));
-  for (const Activation* region = state.child; region != nullptr; region = region->next)
-    add(*region);
-}
-
-/// A stack from the top down, or regions from the last to the first.
-std::pmr::vector<Activation**> slots_in_exit_order(Activation& state, Pool& pool) {
-  std::pmr::vector<Activation**> slots{&pool};
-  for (Activation** slot = &state.child; *slot != nullptr; slot = &(*slot)->next) {
-    slots.push_back(slot);
-  }
-  if (state.has_regions()) std::ranges::reverse(slots);
-  return slots;
 }
 
 /// One plan may leave the source of another that moves nothing. A fault of that one's action then
@@ -199,7 +171,7 @@ bool Microstep::exit_children(Activation& state, const Reach& reach) {
 bool Microstep::exit(Activation*& slot) {
   Activation& state = *slot;
   if (state.child != nullptr) {
-    if (state.row->has_history) record_histories(state);
+    if (state.row->has_history) record_histories(chart_, state);
     if (!exit_children(state, {nullptr, 0, no_state})) return false;
   }
   leave(state);
@@ -226,16 +198,6 @@ inline void Microstep::leave(Activation& state) {
   if (state.departing || !chart_.news.empty()) chart_.forget(state);
   if (StateNode* node = std::exchange(state.node, nullptr)) node->release();
   announce(state, Moment::exit);
-}
-
-void Microstep::record_histories(const Activation& state) {
-  for (const StateId id : state.row->state->children) {
-    const State& child = *chart_.table()[id].state;
-    if (!child.is_history()) continue;
-    auto& ids = chart_.extras().histories[id];
-    ids.clear();
-    record_below(state, child.kind == StateKind::deep_history, ids);
-  }
 }
 
 void Microstep::enter(Activation& parent, Activation*& slot, const Row& row,

@@ -65,7 +65,6 @@ class SCENEFLOW_API Microstep {
   bool exit_children(Activation& state, const Reach& reach);
   void halt(Activation& state);
   void leave(Activation& state);
-  void record_histories(const Activation& state);
   std::span<const StateId> resolve(Activation& state, const Row* history);
   void begin(Activation& state);
   SCENEFLOW_APART bool start_commands(Activation& state);

@@ -7,23 +7,6 @@
 namespace sceneflow::detail {
 namespace {
 
-/// Whether the state has succeeded. With `on_entry`, a final state without a command has.
-bool is_complete(const Activation& state, bool on_entry) {
-  if (state.succeeded || (on_entry && state.row->final && state.row->succeeds_at_once)) return true;
-  if (state.child == nullptr) return false;
-  if (!state.has_regions()) return state.child->row->final && is_complete(*state.child, on_entry);
-
-  const Activation* last = state.child;
-  for (const Activation* region = state.child; region != nullptr; region = region->next) {
-    if (!is_complete(*region, on_entry)) return false;
-    last = region;
-  }
-  // While the state is being entered, later regions are still missing.
-  const Row* after = last->row + (last->row->end - last->row->id);
-  const Row* end = state.row + (state.row->end - state.row->id);
-  return std::all_of(after, end, [](const Row& row) { return row.shape == Row::Shape::history; });
-}
-
 /// Whether the success of `state` is also that of its parent.
 bool completes_parent(const Activation& state, bool on_entry) {
   if (state.parent == nullptr) return false;
@@ -37,6 +20,22 @@ Cause caused_by(const Outcome& outcome) {
 }
 
 }  // namespace
+
+bool is_complete(const Activation& state, bool on_entry) {
+  if (state.succeeded || (on_entry && state.row->final && state.row->succeeds_at_once)) return true;
+  if (state.child == nullptr || state.completing) return false;
+  if (!state.has_regions()) return state.child->row->final && is_complete(*state.child, on_entry);
+
+  const Activation* last = state.child;
+  for (const Activation* region = state.child; region != nullptr; region = region->next) {
+    if (!is_complete(*region, on_entry)) return false;
+    last = region;
+  }
+  // While the state is being entered, later regions are still missing.
+  const Row* after = last->row + (last->row->end - last->row->id);
+  const Row* end = state.row + (state.row->end - state.row->id);
+  return std::all_of(after, end, [](const Row& row) { return row.shape == Row::Shape::history; });
+}
 
 News& Chart::add_news(News::Kind kind, Activation* state, Outcome&& outcome) {
   News& item = pool().make<News>(kind, state, std::move(outcome));
@@ -55,6 +54,11 @@ void Chart::report(Activation& state, Outcome&& outcome, bool outlives_state) {
   }
 }
 
+void Chart::report_completion(Activation& state) {
+  state.completing = true;
+  add_news(News::Kind::completion, &state, success());
+}
+
 const Outcome* Chart::pending_outcome(const Activation& state) const {
   const Outcome* found = nullptr;
   news.for_each([&](const News& item) {
@@ -65,10 +69,7 @@ const Outcome* Chart::pending_outcome(const Activation& state) const {
 }
 
 void Chart::forget(Activation& state) {
-  if (state.departing) {
-    std::erase_if(extras_->departures, [&](const auto& d) { return d.plan.source == &state; });
-    state.departing = false;
-  }
+  if (state.departing) drop_departure(state);
   while (News* item = news.take([&](const News& n) { return n.state == &state; })) {
     if (item->outlives_state) report(state, std::move(item->outcome), true);
     pool().destroy(*item);
@@ -82,8 +83,10 @@ bool Chart::take_news() {
     dispatch(Event{item->event.view()});
   } else if (item->kind == News::Kind::departure) {
     arrive(*item->state);
+  } else if (item->kind == News::Kind::completion) {
+    route_completion(*item->state, item->outcome);
   } else if (item->outcome.ok()) {
-    route_success(*item->state, item->outcome);
+    route_success(*item->state, item->outcome, true);
   } else {
     route_fault(*item->state, item->outcome);
   }
@@ -91,7 +94,15 @@ bool Chart::take_news() {
   return true;
 }
 
-void Chart::route_success(Activation& first, Outcome& outcome) {
+void Chart::route_completion(Activation& state, Outcome& outcome) {
+  state.completing = false;
+  if (!is_complete(state)) return;  // a region has moved on meanwhile
+  raise_done_events(*state.child);
+  route_success(state, outcome, false);
+}
+
+/// A success that is the state's own lasts. That of its regions lasts while they stay complete.
+void Chart::route_success(Activation& first, Outcome& outcome, bool is_its_own) {
   const Cause cause = caused_by(outcome);
   for (Activation* state = &first;; state = state->parent) {
     if (state->node != nullptr) {
@@ -100,7 +111,7 @@ void Chart::route_success(Activation& first, Outcome& outcome) {
       }
     }
     if (state == &root) return finish(&outcome);
-    if (state == &first) {
+    if (state == &first && is_its_own) {
       first.succeeded = true;
       if (first.row->final && !first.row->succeeds_at_once) raise_done_events(first);
     }
@@ -147,58 +158,12 @@ void Chart::on_timer(Activation& state, std::span<const Rule> rules) {
   if (phase != Phase::running) return;
   const Turn turn{*this};
   const Cause cause;
-  if (Microstep::can_hop(*this, state, rules[0]))
+  if (Microstep::can_hop(*this, state, rules[0])) {
     return Microstep{*this, cause}.hop(state, rules[0]);
+  }
   Plan plan;
   if (Selector{*this, cause, Topic::after}.pick(state, rules, plan) == Verdict::chosen) {
     Microstep{*this, cause}.take({&plan, 1});
-  }
-}
-
-void Chart::depart(const Plan& plan, const Cause& cause, const Snapshot::Command* saved) {
-  Activation& source = *plan.source;
-  cancel_departure(source);
-  if (!running()) return;
-  Departure& departure = extras().departures.emplace_back(Departure{plan, {}, {}});
-  if (cause.event() != nullptr) departure.event = *cause.event();
-  if (cause.outcome() != nullptr) departure.outcome = *cause.outcome();
-  source.departing = true;
-  start_command(source, *plan.rule->transition->via, Role::via, 0, saved);
-}
-
-void Chart::cancel_departure(Activation& state) {
-  if (!state.departing) return;
-  state.departing = false;
-  std::erase_if(extras_->departures, [&](const auto& d) { return d.plan.source == &state; });
-  const auto is_its = [&](const News& n) {
-    return n.state == &state && n.kind == News::Kind::departure;
-  };
-  if (News* item = news.take(is_its)) pool().destroy(*item);
-  if (Job* command = state.node != nullptr ? state.node->command(Role::via) : nullptr) {
-    command->terminate();
-  }
-}
-
-void Chart::on_via_ended(Activation& state, Job& command) {
-  if (command.status() == RunStatus::succeeded) {
-    add_news(News::Kind::departure, &state, success());
-    return;
-  }
-  cancel_departure(state);
-  if (command.status() == RunStatus::faulted) report(state, std::move(command.outcome()), false);
-}
-
-/// The command of a graceful exit has succeeded, so its transition fires.
-void Chart::arrive(Activation& state) {
-  const auto is_its = [&](const Departure& d) { return d.plan.source == &state; };
-  Departure departure = std::move(*std::ranges::find_if(extras_->departures, is_its));
-  cancel_departure(state);
-
-  Cause cause;
-  if (departure.event) Access::impl(cause).event = &*departure.event;
-  if (departure.outcome) Access::impl(cause).outcome = &*departure.outcome;
-  if (phase == Phase::running && Selector{*this, cause, Topic::event}.confirm(departure.plan)) {
-    Microstep{*this, cause}.fire({&departure.plan, 1});
   }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <sceneflow/result.hpp>
-#include <sceneflow/snapshot.hpp>
 
 #include "machine/chart.hpp"
 
@@ -11,10 +10,14 @@ namespace sceneflow::detail {
 [[nodiscard]] Result<Snapshot> take_snapshot(Chart& chart);
 
 /// Reports all that keeps a flow from taking up a snapshot.
-void check_snapshot(const Definition& flow, const Snapshot& snapshot, Findings& findings);
+void check_snapshot(const Definition& flow, const Save& save, Findings& findings);
 
 /// Leaves the chart's states, and builds those of a snapshot that has passed the check.
-void restore(Chart& chart, const Snapshot& snapshot);
+void restore(Chart& chart, const Save& save);
+
+/// A restore starts commands in the order of the states. This puts all that waits back in the order
+/// that it had, across the inner flows too.
+void line_up(Chart& outermost, const Save& save);
 
 /// Moves a chart over to another flow, between steps.
 void reload(Chart& chart, SharedDefinition flow);

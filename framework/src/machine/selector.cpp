@@ -240,8 +240,9 @@ double Selector::evaluate(const Callback& callback, Activation& state) {
   attempt([&] { value = callback.invoke(callback.address(), chart_.scheduler.controller, cause_); },
           [&](Outcome fault) {
             exception = fault;
-            if (topic_ != Topic::fault && !only_asking)
+            if (topic_ != Topic::fault && !only_asking) {
               chart_.report(state, std::move(fault), true);
+            }
           });
   return value;
 }

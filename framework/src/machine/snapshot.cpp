@@ -1,178 +1,19 @@
-#include <algorithm>
+#include "machine/save.hpp"
 
-#include "core/names.hpp"
-#include "machine/actions.hpp"
-#include "machine/machine.hpp"
-#include "machine/matching.hpp"
-#include "machine/restore.hpp"
+namespace sceneflow {
 
-namespace sceneflow::detail {
-namespace {
-
-bool has_payload(const Event& event) {
-  const auto& parts = Access::impl(event);
-  return !parts.payload.empty() && (parts.kind == nullptr || !parts.kind->empty);
+Snapshot detail::make_snapshot(Save save) {
+  return Access::make<Snapshot>(std::make_shared<const Save>(std::move(save)));
 }
 
-class Photographer {
- public:
-  /// Ranks are counted across the inner flows too, so all the orders are gathered first.
-  explicit Photographer(Chart& outermost) {
-    outermost.for_each_node([this](const Node& node) {
-      if (node.is_in_line()) orders_.push_back(node.order);
-    });
-    std::ranges::sort(orders_);
-  }
-
-  Snapshot take(Chart& chart) {
-    Snapshot snapshot;
-    snapshot.flow = chart.definition()->model.name;
-    if (chart.previous != nullptr) snapshot.previous = chart.previous->name;
-    if (const ChartExtras* extras = chart.extras_if_any(); extras && extras->poller) {
-      snapshot.poll_rank = rank_of(*extras->poller);
-    }
-    add_state(chart, chart.root, snapshot);
-    add_histories(chart, snapshot);
-    add_events(chart, snapshot);
-    return snapshot;
-  }
-
-  Findings findings;
-
- private:
-  /// A command ranks as the first of its own wait and its subcommands'. Zero if none is in line.
-  [[nodiscard]] std::uint32_t rank_of(const Node& node) const {
-    std::uint32_t rank = 0;
-    if (node.is_in_line()) {
-      rank = static_cast<std::uint32_t>(std::ranges::upper_bound(orders_, node.order) -
-                                        orders_.begin());
-    }
-    if (node.kind() != Node::Kind::job) return rank;
-    node.for_each_child([&](const Node& child) {
-      const std::uint32_t below = rank_of(child);
-      if (rank == 0 || (below != 0 && below < rank)) rank = below;
-    });
-    return rank;
-  }
-
-  void add_state(Chart& chart, Activation& state, Snapshot& snapshot) {
-    snapshot.states.push_back(describe(chart, state));
-    std::vector<Activation**> children = child_slots(state);
-    if (!state.has_regions()) std::ranges::reverse(children);
-    for (Activation** child : children) add_state(chart, **child, snapshot);
-  }
-
-  Snapshot::State describe(Chart& chart, const Activation& state) {
-    const Row& row = *state.row;
-    const State& model = *row.state;
-    Snapshot::State saved;
-    saved.name = row.name;
-    saved.suspended = state.suspended;
-    saved.succeeded = state.succeeded;
-    if (state.back != no_state) saved.back = chart.table()[state.back].name;
-    const StateNode* node = state.node;
-    if (node == nullptr) return saved;
-
-    if (node->from() != nullptr) saved.from = node->from()->name;
-    if (const std::span<const Rule> timers = row.rules(Topic::after); !timers.empty()) {
-      saved.elapsed = node->age();
-      saved.rank = rank_of(*node);
-      if (node->timers_passed() > 0) saved.passed = timers[node->timers_passed() - 1].delay;
-    }
-    // A suspended state may have an outcome that is not routed yet. Its command has to give it
-    // again.
-    const Outcome* pending = chart.pending_outcome(state);
-    const bool faulted = pending != nullptr && !pending->ok();
-    if (faulted) {
-      findings.warn({}, "the snapshot leaves out a fault that waits for " + in_quotes(row.name) +
-                            " to resume, so its commands will start again: " + pending->reason());
-    }
-    if (model.command) {
-      saved.command = describe(*model.command, node->command(Role::main), pending != nullptr);
-    }
-    for (std::uint32_t i = 0; i < model.with.size(); ++i) {
-      saved.with.push_back(describe(model.with[i], node->command(Role::with, i), faulted));
-    }
-    if (state.departing) saved.via = describe_departure(chart, state);
-    return saved;
-  }
-
-  Snapshot::Via describe_departure(Chart& chart, const Activation& state) {
-    const Departure& departure = departure_of(chart, state);
-    const Plan plan = departure.plan;
-    if (departure.event ? has_payload(*departure.event)
-                        : departure.outcome && !Access::impl(*departure.outcome).content.empty()) {
-      findings.warn({},
-                    "the snapshot leaves out the payload of what set off the graceful exit of " +
-                        in_quotes(state.row->name));
-    }
-    Snapshot::Via via{describe(*plan.rule->transition->via, state.node->command(Role::via), true),
-                      trigger_words(plan),
-                      {}};
-    for (const StateId id : plan.targets) via.targets.emplace_back(chart.table()[id].name);
-    return via;
-  }
-
-  Snapshot::Command describe(const CommandSpec& spec, Job* job, bool starts_again) {
-    Snapshot::Command saved{spec.name, job == nullptr && !starts_again, {}, {}};
-    if (job == nullptr) return saved;
-    saved.rank = rank_of(*job);
-    attempt([&] { saved.saved = job->command()->on_save(); },
-            [&](const Outcome& fault) {
-              findings.error({},
-                             "no snapshot: on_save of " + spec.name + " failed: " + fault.reason());
-            });
-    if (Chart* inner = spec.flow ? inner_chart(*job) : nullptr) saved.inner.push_back(take(*inner));
-    return saved;
-  }
-
-  static void add_histories(const Chart& chart, Snapshot& snapshot) {
-    if (chart.extras_if_any() == nullptr) return;
-    for (const auto& [id, states] : chart.extras_if_any()->histories) {
-      Snapshot::History& history = snapshot.histories.emplace_back();
-      history.name = chart.table()[id].name;
-      for (const StateId state : states) history.states.emplace_back(chart.table()[state].name);
-    }
-  }
-
-  void add_events(Chart& chart, Snapshot& snapshot) {
-    using Kind = Snapshot::HeldEvent::Kind;
-    const auto add = [&](const Event& event, Kind kind) {
-      if (!has_payload(event)) {
-        snapshot.events.push_back({kind, std::string{event.name()}, {}, {}, 0});
-      } else {
-        findings.warn({}, "the held event " + in_quotes(event.name()) +
-                              " has a payload, so the snapshot leaves it out");
-      }
-    };
-    if (const ChartExtras* extras = chart.extras_if_any()) {
-      for (const DeferredEvent& held : extras->deferred) {
-        add(held.event, held.for_suspended ? Kind::deferred_by_suspended : Kind::deferred);
-      }
-    }
-    chart.scheduler.for_each_queued([&](const Work& work) {
-      if (const Event* event = work.event_for(chart)) add(*event, Kind::queued);
-    });
-    for (const DelayedSend* send : DelayedSend::pending(chart)) {
-      snapshot.events.push_back(
-          {Kind::delayed, send->event, send->time_left(), send->id, rank_of(*send)});
-    }
-  }
-
-  std::vector<std::uint64_t> orders_;
-};
-
-}  // namespace
-
-Result<Snapshot> take_snapshot(Chart& chart) {
-  const Scheduler::Step step{chart.scheduler};
-  chart.scheduler.set_quiet(true);
-  Photographer photographer{chart};
-  Snapshot snapshot = photographer.take(chart);
-  snapshot.time = chart.scheduler.now();
-  snapshot.time_scale = chart.scheduler.time_scale();
-  snapshot.random = Access::impl(chart.scheduler.random);
-  return {std::move(snapshot), photographer.findings.result()};
+const detail::Save& detail::save_of(const Snapshot& snapshot) noexcept {
+  static const Save empty;
+  const std::shared_ptr<const Save>& save = Access::impl(snapshot);
+  return save ? *save : empty;
 }
 
-}  // namespace sceneflow::detail
+bool Snapshot::operator==(const Snapshot& other) const {
+  return detail::save_of(*this) == detail::save_of(other);
+}
+
+}  // namespace sceneflow

@@ -56,12 +56,6 @@ const Row& only_state_running(const Table& table, const CommandType& type) {
   return *found;
 }
 
-Result<void> failure(std::string message) {
-  Findings findings;
-  findings.error({}, std::move(message));
-  return findings.result();
-}
-
 }  // namespace
 
 MachineBase::MachineBase(Loop& loop, const AnyFlow* flow, void* controller,
@@ -121,8 +115,9 @@ Result<Snapshot> MachineBase::snapshot() const {
   const char* why = nullptr;
   if (!has_flow()) why = "the machine has no flow";
   if (!chart.running()) why = "the machine is not running";
-  if (chart.scheduler.in_step())
+  if (chart.scheduler.in_step()) {
     why = "it is taken between steps, not in a command, action or observer";
+  }
   if (why != nullptr) return Result<Snapshot>{failure(std::string{"no snapshot: "} + why)};
   return take_snapshot(chart);
 }
@@ -131,19 +126,20 @@ Result<void> MachineBase::restore(const Snapshot& snapshot) {
   Chart& chart = chart_of(*this);
   if (!has_flow()) return failure("cannot restore: the machine has no flow");
   if (chart.scheduler.dead()) return failure("cannot restore: the machine's loop is gone");
+  if (!Access::impl(snapshot)) return failure("cannot restore: the snapshot is empty");
   Findings findings;
-  check_snapshot(*chart.definition(), snapshot, findings);
+  check_snapshot(*chart.definition(), save_of(snapshot), findings);
   if (findings.has_errors()) return findings.result();
 
   chart.scheduler.call([flow = Retained<Chart>{chart}, checked = chart.definition(), snapshot] {
     if (flow->definition() != checked) {  // a reload came first
       Findings again;
-      check_snapshot(*flow->definition(), snapshot, again);
+      check_snapshot(*flow->definition(), save_of(snapshot), again);
       if (again.has_errors()) {
         return flow->report(flow->root, fault(Errc::misuse, again.result().message()), true);
       }
     }
-    detail::restore(*flow, snapshot);
+    detail::restore(*flow, save_of(snapshot));
   });
   return findings.result();
 }

@@ -29,7 +29,6 @@ Job* Census::find_command(std::string_view name) const {
 void Census::add(const StateView& state, const Row* outer_state) {
   if (state.suspended) return;
   states.push_back(state.row);
-  next_timer = std::min(next_timer, state.next_timer);
   for (const CommandView& command : state.commands) {
     if (command.role == (state.departing ? Role::via : Role::main) && !state.row->name.empty()) {
       owners_.push_back({commands.size(), state.row, outer_state != nullptr});

@@ -29,7 +29,6 @@ class SCENEFLOW_API Census {
 
   std::vector<const Row*> states;  // each parent before its children, the roots too
   std::vector<Command> commands;   // outermost first
-  Duration next_timer = never;     // the time left until the next `after`
 
  private:
   struct Owner {

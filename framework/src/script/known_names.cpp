@@ -1,6 +1,21 @@
 #include "script/known_names.hpp"
 
+#include <algorithm>
+
+#include "core/names.hpp"
+#include "machine/inspect.hpp"
+
 namespace sceneflow::detail {
+namespace {
+
+void add_running_flows(const Chart& chart, KnownNames& names) {
+  names.add(*chart.definition());
+  if (const ChartExtras* extras = chart.extras_if_any()) {
+    for (const Chart* inner : extras->inner) add_running_flows(*inner, names);
+  }
+}
+
+}  // namespace
 
 void KnownNames::add(const Definition& flow) {
   if (!flows_.insert(&flow).second) return;
@@ -11,21 +26,14 @@ void KnownNames::add(const Definition& flow) {
                      flow.model.event_kinds.end());
   for (const State& state : flow.model.states) {
     add(state);
-    if (state.command) add_inner(*state.command);
-    for (const CommandSpec& command : state.with) add_inner(command);
-    for (const Transition& transition : state.transitions) {
-      if (transition.via) add_inner(*transition.via);
-    }
+    for_each_command(state, add_inner);
   }
 }
 
 void KnownNames::add(const State& state) {
   add(states, state.name);
   add(state.defers);
-  for (const auto* actions : {&state.initial_actions, &state.on_enter, &state.on_exit,
-                              &state.on_suspend, &state.on_resume}) {
-    add(*actions);
-  }
+  for (const auto* actions : action_lists(state)) add(*actions);
   for (const Transition& transition : state.transitions) {
     add(transition.events);
     add(transition.guards);
@@ -56,6 +64,30 @@ void KnownNames::add(std::span<const Action> actions) {
       add(branch.actions);
     }
   }
+}
+
+KnownNames names_in(const Chart& chart) {
+  KnownNames names;
+  add_running_flows(chart, names);
+  return names;
+}
+
+const EventKind* find_event_kind(Chart& outermost, std::string_view name) {
+  std::vector<const EventKind*> kinds;
+  for (const EventPattern& awaited : awaited_events(outermost)) kinds.push_back(awaited.kind);
+  const auto has_name = [&](const EventKind* kind) {
+    return kind != nullptr && kind->name == name;
+  };
+  if (std::ranges::none_of(kinds, has_name)) kinds = names_in(outermost).event_kinds;
+  const auto found = std::ranges::find_if(kinds, has_name);
+  return found != kinds.end() ? *found : nullptr;
+}
+
+std::string unknown_state(const Chart& chart, std::string_view name) {
+  if (chart.definition()->index.find(name) != no_state) return {};
+  const std::vector<std::string_view> known = names_in(chart).states;
+  if (std::ranges::find(known, name) != known.end()) return {};
+  return "there is no state " + in_quotes(name) + suggestion(name, known);
 }
 
 }  // namespace sceneflow::detail

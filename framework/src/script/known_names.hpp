@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "flow/definition.hpp"
+#include "machine/chart.hpp"
 
 namespace sceneflow::detail {
 
@@ -34,5 +34,14 @@ class SCENEFLOW_API KnownNames {
   std::set<const Definition*> flows_;
   std::set<std::pair<const void*, std::string_view>> listed_;
 };
+
+/// The names in a machine's flow, and in the flows that it runs or can run.
+SCENEFLOW_API KnownNames names_in(const Chart& chart);
+
+/// The event type of that name that a running command waits for, or else that the flow names.
+const EventKind* find_event_kind(Chart& outermost, std::string_view name);
+
+/// "there is no state 'x'", with the nearest name. Empty if one of those flows has that state.
+SCENEFLOW_API std::string unknown_state(const Chart& chart, std::string_view name);
 
 }  // namespace sceneflow::detail

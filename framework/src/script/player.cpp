@@ -1,57 +1,24 @@
 #include "script/player.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 #include "core/names.hpp"
+#include "core/text.hpp"
 #include "script/census.hpp"
 #include "script/known_names.hpp"
 
 namespace sceneflow::detail {
 namespace {
 
-/// The machine's own chart, and those of the inner flows that are running.
-void for_each_chart(Chart& chart, FunctionRef<void(Chart&)> visit) {
-  visit(chart);
-  if (const ChartExtras* extras = chart.extras_if_any()) {
-    for (Chart* inner : extras->inner) for_each_chart(*inner, visit);
-  }
-}
-
-KnownNames names_in(Chart& outermost) {
-  KnownNames names;
-  for_each_chart(outermost, [&](Chart& chart) { names.add(*chart.definition()); });
-  return names;
-}
-
-/// The type of that name that a running command waits for, or else that the flow names.
-const EventKind* find_event_kind(Chart& outermost, std::string_view name) {
-  std::vector<const EventKind*> kinds;
-  outermost.for_each_node([&](Node& node) {
-    if (node.kind() != Node::Kind::job || node.wait() != Wait::event) return;
-    kinds.push_back(static_cast<Job&>(node).awaited<EventAwaiter>().pattern.kind);
-  });
-  const auto has_name = [&](const EventKind* kind) {
-    return kind != nullptr && kind->name == name;
-  };
-  if (std::ranges::none_of(kinds, has_name)) kinds = names_in(outermost).event_kinds;
-  const auto found = std::ranges::find_if(kinds, has_name);
-  return found != kinds.end() ? *found : nullptr;
-}
-
 std::string whereabouts(const MachineRef& machine) {
-  std::string text;
-  for (const std::string_view state : machine.active()) {
-    text += (text.empty() ? "" : ", ") + in_quotes(state);
-  }
+  const std::string text = join_text(machine.active(), ", ", in_quotes);
   if (text.empty()) return "the flow has not started";
   return (machine.finished() ? "the flow ended in " : "the flow is in ") + text;
 }
 
 /// Problems without a place of their own get the step's.
 Result<void> placed_at(const Step& step, const Result<void>& result) {
-  std::vector<Problem> findings = result.problems();
-  findings.insert(findings.end(), result.warnings().begin(), result.warnings().end());
+  std::vector<Problem> findings = findings_in(result);
   for (Problem& finding : findings) {
     if (finding.file.empty()) finding = problem_at(step.place, finding.severity, finding.message);
   }
@@ -59,8 +26,7 @@ Result<void> placed_at(const Step& step, const Result<void>& result) {
 }
 
 Result<void> failed_if(const Step& step, std::string mistake) {
-  if (mistake.empty()) return {};
-  return Result<void>{{problem_at(step.place, Problem::Severity::error, std::move(mistake))}};
+  return mistake.empty() ? Result<void>{} : failure(std::move(mistake), step.place);
 }
 
 Result<void> call_hook(const Step& step, const ScriptPlayer::Hooks::Hook& hook) {
@@ -111,13 +77,6 @@ Result<void> ScriptPlayer::apply(const Step& step) {
   return {};
 }
 
-Result<void> ScriptPlayer::play(std::span<const Step> steps) {
-  for (const Step& step : steps) {
-    if (Result<void> result = apply(step); !result) return result;
-  }
-  return {};
-}
-
 std::vector<std::string> ScriptPlayer::targets() const {
   Census census{chart_of(machine_)};
   std::vector<std::string> found;
@@ -136,16 +95,16 @@ std::string ScriptPlayer::send_event(const Step& step) {
     }
     const bool is_typed = kind != nullptr && kind->from_text != nullptr;
     event = is_typed ? kind->from_text(*step.text) : Event{step.name, *step.text};
-    if (!event)
+    if (!event) {
       return in_quotes(*step.text) + " is no payload of the event " + in_quotes(step.name);
+    }
   }
   if (machine_.send(*event) != Delivery::refused) return {};
   return "the event was refused: the flow has not started, or its queue is full";
 }
 
 std::string ScriptPlayer::pass_time(const Step& step) {
-  constexpr Duration longest = std::chrono::years{100};  // as in a save
-  if (step.length > (longest - loop_.now()) / std::max(step.repeats, 1U)) {
+  if (step.length > (longest_saved_time - loop_.now()) / std::max(step.repeats, 1U)) {
     return "this wait would take the clock past 100 years";
   }
   for (std::uint32_t i = 0; i < step.repeats; ++i) loop_.advance(step.length);
@@ -160,11 +119,8 @@ std::string ScriptPlayer::end_command(const Step& step) {
   if (!step.name.empty() && force_outcome(chart, step.name, outcome)) return {};
 
   const Census census{chart};
-  if (census.find_command(step.name) != nullptr) {
-    // In a pause this waits for its turn, and the command may be gone by then.
-    chart.scheduler.call([flow = Retained<Chart>{chart}, name = step.name, outcome] {
-      if (Job* const job = Census{*flow}.find_command(name)) force_outcome(*job, outcome);
-    });
+  if (Job* const job = census.find_command(step.name)) {
+    force_outcome(*job, outcome);
     return {};
   }
   std::vector<std::string_view> known = names_in(chart).states;
@@ -193,10 +149,7 @@ std::string ScriptPlayer::check_states(const Step& step) const {
   const Census census{chart};
   for (const std::string& state : step.states) {
     if (census.is_active(state)) continue;
-    const std::vector<std::string_view> known = names_in(chart).states;
-    if (std::ranges::find(known, state) == known.end()) {
-      return "there is no state " + in_quotes(state) + suggestion(state, known);
-    }
+    if (std::string unknown = unknown_state(chart, state); !unknown.empty()) return unknown;
     return "expected " + in_quotes(state) + ", but " + whereabouts(machine_);
   }
   return {};

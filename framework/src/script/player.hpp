@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -35,9 +34,6 @@ class SCENEFLOW_API ScriptPlayer {
   /// A step that cannot be taken, or an `expect` that does not hold, gives a problem at the step's
   /// place. Once the machine has ended, only `restore` changes it.
   Result<void> apply(const Step& step);
-
-  /// Applies the steps up to the first that fails.
-  Result<void> play(std::span<const Step> steps);
 
   /// Whether a `pause` has had no `resume` yet. Pauses nest.
   [[nodiscard]] bool is_pausing() const noexcept { return !pauses_.empty(); }

@@ -1,6 +1,8 @@
 #include <sceneflow/recorder.hpp>
 
+#include "core/event_data.hpp"
 #include "script/attached_probe.hpp"
+#include "script/known_names.hpp"
 #include "script/step.hpp"
 
 namespace sceneflow {
@@ -99,13 +101,15 @@ class Recorder::Listener final : public detail::AttachedProbe, detail::Alarm {
 
   void on_sent(const Chart& flow, const Event& event, bool from_outside) override {
     if (!from_outside || flow.is_inner || phase_ != Phase::recording) return;
-    const auto& parts = detail::Access::impl(event);
-    Step step{.kind = Step::Kind::send, .name = std::string{event.name()}};
-    if (parts.kind != nullptr && parts.kind->to_text != nullptr)
-      step.text = parts.kind->to_text(event);
-    const bool has_data = !parts.payload.empty() && (parts.kind == nullptr || !parts.kind->empty);
+    Step step{.kind = Step::Kind::send,
+              .name = std::string{event.name()},
+              .text = detail::text_form_of(event)};
+    // A replay would make a string into the type that has its event's name.
+    if (event.payload<std::string>() && find_event_kind(chart(), event.name())) step.text.reset();
     catch_up();
-    if (has_data && !step.text) tape_.add_comment("the next event's payload has no text form");
+    if (detail::has_data(event) && !step.text) {
+      tape_.add_comment("the next event's payload has no text form");
+    }
     tape_.add(step);
   }
 

@@ -6,36 +6,22 @@
 
 #include <sceneflow/args.hpp>
 
-#include "core/args_node.hpp"
 #include "core/duration_text.hpp"
 #include "core/names.hpp"
+#include "core/text.hpp"
 #include "script/words.hpp"
 
 namespace sceneflow::detail {
 namespace {
 
+/// In the order of `Step::Kind`.
 constexpr std::array<std::string_view, 12> verbs{"send",   "wait",  "succeed", "fail",
                                                  "set",    "pause", "resume",  "stop",
                                                  "expect", "save",  "restore", "reload"};
 
-/// Without a byte order mark, and with "\n" between lines.
-std::string plain_lines(std::string_view text) {
-  constexpr std::string_view mark = "\xef\xbb\xbf";
-  if (text.starts_with(mark)) text.remove_prefix(mark.size());
-  std::string lines;
-  for (; !text.empty(); text.remove_prefix(1)) {
-    if (!text.starts_with("\r\n")) lines += text.front() == '\r' ? '\n' : text.front();
-  }
-  return lines;
-}
-
 std::string unknown_verb(std::string_view verb) {
   std::string advice = suggestion(verb, verbs);
-  if (advice.empty()) {
-    for (const std::string_view known : verbs) {
-      (advice += advice.empty() ? "; the steps are " : ", ") += known;
-    }
-  }
+  if (advice.empty()) advice = "; the steps are " + join_text(verbs, ", ");
   return "there is no step " + in_quotes(verb) + advice;
 }
 
@@ -154,10 +140,9 @@ std::string print_arguments(const Step& step) {
 
 }  // namespace
 
-std::span<const std::string_view> step_verbs() noexcept { return verbs; }
-
 Result<Script> parse_script(std::string_view text, std::string path) {
-  const auto source = std::make_shared<const Source>(std::move(path), plain_lines(text));
+  const auto source =
+      std::make_shared<const Source>(std::move(path), plain_lines(std::string{text}));
   const int lines = source->locate(source->text().size()).first;
   Script script;
   Findings findings;

@@ -53,9 +53,6 @@ struct Step {
 
 using Script = std::vector<Step>;
 
-/// The words that begin a step, in the order of `Step::Kind`.
-SCENEFLOW_API std::span<const std::string_view> step_verbs() noexcept;
-
 /// Reports every line that is wrong. Problems name `path`.
 SCENEFLOW_API Result<Script> parse_script(std::string_view text, std::string path = "<script>");
 

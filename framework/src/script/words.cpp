@@ -4,6 +4,7 @@
 #include <charconv>
 #include <utility>
 
+#include "core/text.hpp"
 #include "core/utf8.hpp"
 
 namespace sceneflow::detail {
@@ -45,9 +46,7 @@ std::string in_double_quotes(std::string_view text) {
       } else if (shown) {
         quoted += byte;
       } else {
-        constexpr std::string_view digits = "0123456789abcdef";
-        const unsigned code = static_cast<unsigned char>(byte);
-        quoted += {'\\', 'x', digits[code / 16], digits[code % 16]};
+        quoted += "\\x" + in_hex(byte);
       }
     }
   }

@@ -28,6 +28,7 @@ Situation& Atlas::locate(const Rig& rig, const Outlook& outlook) {
   for (Stimulus& stimulus : repertoire_.stimuli_for(rig, outlook)) {
     situation.options.push_back({std::move(stimulus), &situation});
   }
+  for (const std::string_view name : repertoire_.lacking_samples(outlook)) unsent_.emplace(name);
   situation.is_inert =
       std::ranges::count(situation.options, Option::Kind::prompt, &Option::kind) == 0;
   return situation;

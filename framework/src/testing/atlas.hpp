@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -47,9 +48,13 @@ class Atlas {
   /// `to` is null for the end.
   static void connect(Option& option, Situation* to);
 
+  /// The events that some situation would take, but that need a payload which nobody gave.
+  [[nodiscard]] std::vector<std::string> unsent() const { return {unsent_.begin(), unsent_.end()}; }
+
  private:
   const Repertoire& repertoire_;
   std::map<std::string, Situation> situations_;
+  std::set<std::string> unsent_;
 };
 
 }  // namespace sceneflow::detail::exploring

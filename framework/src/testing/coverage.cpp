@@ -4,6 +4,7 @@
 
 #include <sceneflow/testing/coverage.hpp>
 
+#include "core/text.hpp"
 #include "diagram/captions.hpp"
 #include "diagram/uncovered.hpp"
 #include "flow/definition.hpp"
@@ -20,16 +21,14 @@ const Model& model_of(const testing::Coverage& coverage) {
 bool is_counted(const State& state) { return state.parent != no_state && !state.is_history(); }
 
 std::string line_for(const Model& model, const Transition& transition) {
-  const bool chooses = transition.move == Move::best || transition.move == Move::random;
   std::string line =
       transition.source == root_state ? "anywhere" : model.states[transition.source].name;
   line += ':';
   for (const std::string& phrase : phrases_of(transition, nullptr)) line += ' ' + phrase;
-  const char* separator = " -> ";
-  for (const Target& target : transition.targets) {
-    line += std::exchange(separator, chooses ? " or " : " and ") + target.state.name;
-  }
-  return line;
+  if (transition.targets.empty()) return line;
+  return line + " -> " +
+         join_text(transition.targets, picks_a_target(transition.move) ? " or " : " and ",
+                   [](const Target& target) { return target.state.name; });
 }
 
 /// A line of the table.

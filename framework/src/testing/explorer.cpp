@@ -1,6 +1,7 @@
 #include "testing/explorer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "testing/shrink.hpp"
@@ -28,13 +29,15 @@ class Expedition {
 
   testing::Report report() {
     std::vector<testing::Finding> findings;
-    for (const auto& [failure, schedule] : stuck_places())
+    for (const auto& [failure, schedule] : stuck_places()) {
       findings.push_back(to_finding(failure, schedule));
+    }
     for (const auto& [identity, lead] : search_.ledger.leads()) findings.push_back(shrunk(lead));
     std::ranges::stable_sort(findings, {}, [](const testing::Finding& finding) {
       return std::ranges::count(finding.script, '\n');
     });
-    return Access::make<testing::Report>(std::move(findings), search_.ledger.coverage());
+    return Access::make<testing::Report>(std::move(findings), search_.ledger.coverage(),
+                                         search_.atlas.unsent());
   }
 
   [[nodiscard]] std::vector<Route> routes() const {
@@ -90,12 +93,14 @@ class Expedition {
     }
   }
 
-  /// Each walk leaves out some kinds of upset, so that the others get deeper.
+  /// Each walk leaves out some kinds of upset, so that the others get deeper. On some, nearly all
+  /// that can fail does, which uses up a flow's retries.
   void wander() {
     Random& random = search_.random;
     Schedule start = pick_camp().schedule;
     if (draw(random, 4) == 0) start.seed = settings_.machine.seed + 1 + draw(random, 999);
-    const Manner manner{.faults = draw(random, 3) > 0,
+    constexpr std::array fault_weights{0U, 1U, 1U, 0U, 1U, 32U};
+    const Manner manner{.faults = fault_weights[draw(random, fault_weights.size())],
                         .pauses = draw(random, 2) > 0,
                         .stops = draw(random, 3) == 0,
                         .repeating = draw(random, 4) == 0 ? 12U : 2U};

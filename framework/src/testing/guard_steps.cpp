@@ -11,9 +11,6 @@ bool is_named_call(const Guard& guard) {
 
 /// Whether what sets one off may set the other off too.
 bool share_a_trigger(const Transition& left, const Transition& right) {
-  const auto is_outcome = [](Trigger trigger) {
-    return trigger == Trigger::success || trigger == Trigger::fault || trigger == Trigger::outcome;
-  };
   if (left.trigger != right.trigger) {
     return is_outcome(left.trigger) && is_outcome(right.trigger) &&
            (left.trigger == Trigger::outcome || right.trigger == Trigger::outcome);

@@ -39,6 +39,10 @@ void AnyHarness::stub_with(std::string_view state, detail::CommandSpec command) 
   impl_->rig.stub(state, std::move(command));
 }
 
+void AnyHarness::delay_offloads(detail::AnyDuration delay) {
+  impl_->rig.delay_offloads(delay.value());
+}
+
 void AnyHarness::start() { base_machine().start(); }
 
 void AnyHarness::start_at(std::string_view state) {

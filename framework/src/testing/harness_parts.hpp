@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <sceneflow/testing/harness.hpp>
-#include <sceneflow/trace.hpp>
+#include <sceneflow/tracer.hpp>
 
 #include "testing/rig.hpp"
 

@@ -3,6 +3,7 @@
 
 #include <sceneflow/testing/matchers.hpp>
 
+#include "script/census.hpp"
 #include "testing/harness_parts.hpp"
 #include "testing/words.hpp"
 
@@ -57,10 +58,12 @@ HarnessMatcher match_visited(std::vector<std::string> states) {
 
 HarnessMatcher match_in(std::vector<std::string> states) {
   const auto holds = [states](const AnyHarness& harness, std::string& found) {
-    const MachineRef& machine = rig_of(harness).machine();
-    found = "is in " + comma_list(machine.active());
-    const auto is_active = [&](const std::string& state) { return machine.is_in(state); };
-    return std::ranges::count_if(states, is_active) == std::ssize(states);
+    const Rig& rig = rig_of(harness);
+    for (const std::string& state : states) rig.require_state("IsIn", state);
+    found = "is in " + comma_list(rig.machine().active());
+    const Census census{rig.chart()};
+    return std::ranges::all_of(states,
+                               [&](const std::string& state) { return census.is_active(state); });
   };
   return {"is in " + comma_list(states), "is not in " + comma_list(states), holds};
 }

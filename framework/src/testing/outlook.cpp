@@ -36,8 +36,9 @@ class Lookout {
       sign({state.suspended, state.succeeded, state.departing});
       if (state.is_dormant()) return;
       if (chart.is_inner) {
-        for (const Rule& rule : state.row->rules(Topic::event))
+        for (const Rule& rule : state.row->rules(Topic::event)) {
           outlook_.awaited.push_back(rule.event);
+        }
       } else {
         outlook_.active.push_back(state.row->id);
       }
@@ -75,7 +76,7 @@ void add_routed(const CommandView& command, bool is_routed, std::set<const Job*>
 
 /// A flow that is in a top-level final state takes none of its routes any more.
 void add_routed(const StateView& state, bool is_routed, std::set<const Job*>& routed) {
-  const auto is_the_end = [](const StateView& view) { return ends_the_flow(*view.row->state); };
+  const auto is_the_end = [](const StateView& view) { return view.row->state->ends_the_flow(); };
   const bool is_ending = is_the_end(state) || std::ranges::any_of(state.children, is_the_end);
   is_routed = is_routed || (!is_ending && !state.row->rules(Topic::fault).empty());
   for (const CommandView& command : state.commands) add_routed(command, is_routed, routed);

@@ -29,6 +29,4 @@ struct RunningCommand {
 
 std::vector<RunningCommand> running_commands(const Rig& rig);
 
-inline bool ends_the_flow(const State& state) { return state.final && state.parent == root_state; }
-
 }  // namespace sceneflow::detail::exploring

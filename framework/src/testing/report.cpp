@@ -23,6 +23,9 @@ std::ostream& operator<<(std::ostream& out, const Report& report) {
   for (const auto& name : coverage.uncovered_transitions()) {
     out << "    never taken    " << name << '\n';
   }
+  for (const std::string& name : report.unsent_) {
+    out << "    never sent     " << name << ": it has a payload, so give one to events()\n";
+  }
   return out;
 }
 

@@ -11,14 +11,20 @@ Rig::Rig(Loop& stepped_loop, const MachineRef& rigged, const AnyFlow& flow)
   loop().offloads_inline = true;
 }
 
+void Rig::require_state(const char* call, std::string_view state) const {
+  if (inner_states_.contains(state)) return;
+  const std::string unknown = unknown_state(chart(), state);
+  if (!unknown.empty()) refuse(call + (": " + unknown));
+}
+
 void Rig::stub(std::string_view state, CommandSpec command) {
-  const Definition& flow = *chart().definition();
-  if (flow.index.find(state) == no_state) {
-    KnownNames names;  // of inner flows too
-    names.add(flow);
-    if (std::ranges::count(names.states, state) == 0) refuse("stub: " + flow.index.unknown(state));
-  }
+  require_state("stub", state);
   chart().machine().stub(std::string{state}, std::move(command));
+}
+
+void Rig::delay_offloads(Duration delay) {
+  if (delay < Duration::zero()) refuse("delay_offloads: the delay must be zero or more");
+  loop().offload_delay = delay;
 }
 
 void Rig::use_samples(std::span<const Event> events) {
@@ -42,7 +48,11 @@ bool Rig::is_covered(const Chart& flow) const {
 }
 
 void Rig::on_state(const Chart& flow, const Row& state, Moment moment) {
-  if (flow.is_inner || moment != Moment::enter || state.parent == nullptr) return;
+  if (moment != Moment::enter || state.parent == nullptr) return;
+  if (flow.is_inner) {
+    if (!inner_states_.contains(state.name)) inner_states_.emplace(state.name);
+    return;
+  }
   visits_.push_back({std::string{state.name}, state.shape != Row::Shape::leaf});
   if (!is_covered(flow)) return;
   entered_.push_back(state.id);

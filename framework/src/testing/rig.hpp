@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,8 +28,14 @@ class Rig final : public AttachedProbe {
   /// Stops the machine, which would otherwise run on as the pauses of steps end.
   ~Rig() override { machine().stop(); }
 
+  /// Refuses `call` unless the flow, or one that it runs or has run, has that state.
+  void require_state(const char* call, std::string_view state) const;
+
   /// An unknown state is refused.
   void stub(std::string_view state, CommandSpec command);
+
+  /// A negative or NaN delay is refused.
+  void delay_offloads(Duration delay);
 
   /// Adds events that `send` steps can stand for.
   void use_samples(std::span<const Event> events);
@@ -53,6 +60,7 @@ class Rig final : public AttachedProbe {
   ScriptPlayer player_;
   std::vector<Sample> samples_;
   std::vector<Visit> visits_;
+  std::set<std::string, std::less<>> inner_states_;  // that have been entered
   std::vector<StateId> entered_;
   std::vector<std::uint32_t> taken_;  // by Transition::number
   testing::Coverage coverage_;

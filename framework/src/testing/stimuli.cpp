@@ -50,8 +50,9 @@ class Repertoire::List {
       return other.tail == stimulus.tail && other.steps == stimulus.steps;
     };
     const bool is_empty = stimulus.steps.empty() && stimulus.tail == Tail::none;
-    if (!is_empty && std::ranges::none_of(stimuli_, is_same))
+    if (!is_empty && std::ranges::none_of(stimuli_, is_same)) {
       stimuli_.push_back(std::move(stimulus));
+    }
   }
 
   void add_sends(const EventPattern& pattern) {
@@ -92,8 +93,9 @@ class Repertoire::List {
     const Row& source = repertoire_.flow_.table[transition.source];
     for (const RunningCommand& command : commands_) {
       if (command.state != source.id && !source.contains(command.state)) continue;
-      if (trigger == Trigger::success || trigger == Trigger::outcome)
+      if (trigger == Trigger::success || trigger == Trigger::outcome) {
         add_new(steps, succeed(command));
+      }
       if (trigger == Trigger::fault || trigger == Trigger::outcome) add_new(steps, fail(command));
     }
     return steps;
@@ -189,9 +191,8 @@ Script Repertoire::sends_for(const EventPattern& pattern) const {
   for (const Sample& sample : samples_) {
     if (pattern.matches(sample.event)) steps.push_back(sample.step);
   }
-  const bool needs_payload = pattern.kind != nullptr && !pattern.kind->empty;
   const bool is_raised = flow_.model.raises_done_events && pattern.name.starts_with("done.state");
-  if (steps.empty() && !needs_payload && !is_raised) {
+  if (steps.empty() && !pattern.needs_payload() && !is_raised) {
     steps.push_back({.kind = Step::Kind::send,
                      .name = std::string{pattern.name == "*" ? "anything" : pattern.name}});
   }

@@ -47,9 +47,8 @@ bool leads_on(const Schedule& start, const Schedule& ending) {
   const auto is_upset = [](const Step& step) {
     return step.kind == Step::Kind::fail || step.kind == Step::Kind::stop;
   };
-  const auto alike = [](const Step& a, const Step& b) { return print_step(a) == print_step(b); };
   return std::none_of(rest, ending.steps.end(), is_upset) &&
-         std::equal(ending.steps.begin(), rest, start.steps.begin(), alike);
+         std::equal(ending.steps.begin(), rest, start.steps.begin());
 }
 
 class Inquest {
@@ -113,7 +112,7 @@ class Inquest {
 }  // namespace
 
 bool has_an_end(const AnyFlow& flow) {
-  return std::ranges::any_of(definition_of(flow)->model.states, ends_the_flow);
+  return std::ranges::any_of(definition_of(flow)->model.states, &State::ends_the_flow);
 }
 
 bool head_for_the_end(Walk& walk, std::size_t steps) {

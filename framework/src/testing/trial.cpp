@@ -33,6 +33,7 @@ Trial::Trial(const ExplorerSettings& settings, std::uint64_t seed)
       machine_(loop_, settings.flow, controller_.get(), {seed, settings.machine.limits}),
       rig_(loop_, machine_, settings.flow),
       schedule_{seed, {}} {
+  rig_.delay_offloads(settings.offload_delay);
   rig_.use_samples(settings.events);
   for (const auto& [state, command] : settings.stubs) rig_.stub(state, command);
   machine_.start();
@@ -70,7 +71,7 @@ bool Trial::inject(Step fail) {
 
 bool Trial::is_in_final_state() const {
   const Activation* top = rig_.chart().root.child;
-  return top != nullptr && ends_the_flow(*top->row->state);
+  return top != nullptr && top->row->state->ends_the_flow();
 }
 
 bool Trial::is_already_set(const Step& step) const {

@@ -69,12 +69,13 @@ Option& Walk::pick(const Manner& manner) {
 /// Whole numbers only, so that every compiler draws the same.
 std::size_t Walk::weigh(const Option& option, const Manner& manner, bool homing) const {
   if (homing) return option.distance == here_->distance ? 1 : 0;
-  if ((option.kind == Option::Kind::fault && !manner.faults) ||
+  if ((option.kind == Option::Kind::fault && manner.faults == 0) ||
       (option.kind == Option::Kind::pause && !manner.pauses) ||
       (option.kind == Option::Kind::stop && !manner.stops)) {
     return 0;
   }
   std::size_t weight = std::size_t{option.weight} * 64;
+  if (option.kind == Option::Kind::fault) weight *= manner.faults;
   if (option.tries == 0) weight *= 4;
   if (option.aim != nullptr && !search_.ledger.has_taken(*option.aim)) weight *= 2;
   // A walk that is not looking for the end learns more by putting it off.

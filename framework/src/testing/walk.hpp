@@ -22,7 +22,7 @@ struct Search {
 
 /// How a walk picks its options.
 struct Manner {
-  bool faults = false;
+  unsigned faults = 0;  // multiplies their weight
   bool pauses = false;
   bool stops = false;
   unsigned homing = 0;     // in 16: the chance to take the shortest known way to the end

@@ -2,14 +2,14 @@
 
 #include <string>
 
+#include "core/text.hpp"
+
 namespace sceneflow::detail {
 
 /// The names with commas between them, or "nothing".
 template <class Names>
 std::string comma_list(const Names& names) {
-  std::string text;
-  for (const auto& name : names) (text += text.empty() ? "" : ", ") += name;
-  return text.empty() ? "nothing" : text;
+  return names.empty() ? "nothing" : join_text(names, ", ");
 }
 
 }  // namespace sceneflow::detail

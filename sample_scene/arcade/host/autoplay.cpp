@@ -5,7 +5,7 @@
 
 #include <sceneflow/inspector.hpp>
 #include <sceneflow/sceneflow.hpp>
-#include <sceneflow/trace.hpp>
+#include <sceneflow/tracer.hpp>
 
 #include "flow.hpp"
 #include "host/display.hpp"

@@ -40,8 +40,9 @@ void Pilot::fly(Game& game, const sceneflow::MachineRef& machine) {
     if (game.world.time > 5 && !std::exchange(had_break_, true)) machine.send("back");
     return;
   }
-  if (++idle_frames_ % 50 != 0 || game.curtain.falling())
+  if (++idle_frames_ % 50 != 0 || game.curtain.falling()) {
     return;  // it reads a screen before it answers
+  }
   if (machine.is_in("title")) {
     machine.send("accept");
   } else if (machine.is_in("paused")) {

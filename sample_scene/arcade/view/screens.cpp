@@ -105,8 +105,9 @@ void title_screen(const Canvas& canvas, const Game& game) {
   }
   canvas.text("PRESS ENTER", {middle, 515}, 3,
               colour::green.faded(0.75F + 0.25F * std::sin(5 * canvas.time())));
-  if (game.best > 0)
+  if (game.best > 0) {
     canvas.text("BEST " + std::to_string(game.best), {middle, 565}, 2, colour::grey);
+  }
   draw_keys(canvas, {{"Enter", "start"}, {"Esc", "exit"}});
 }
 

@@ -17,6 +17,8 @@ add_executable(game ../game.cpp throw_exception.cpp)
 target_link_libraries(game PRIVATE sceneflow::sceneflow)
 add_executable(own_memory own_memory.cpp throw_exception.cpp)
 target_link_libraries(own_memory PRIVATE sceneflow::sceneflow)
+add_executable(saves EXCLUDE_FROM_ALL saves.cpp throw_exception.cpp)
+target_link_libraries(saves PRIVATE sceneflow::files)
 
 add_test(NAME game COMMAND game)
 add_test(NAME own_memory COMMAND own_memory)

@@ -9,6 +9,6 @@
 #include <sceneflow/observers.hpp>
 #include <sceneflow/recorder.hpp>
 #include <sceneflow/saves.hpp>
-#include <sceneflow/trace.hpp>
+#include <sceneflow/tracer.hpp>
 
 #include "../game.hpp"

@@ -56,5 +56,7 @@ TEST(Coins, TheExplorerFindsTheWayOutThatStaysMuted) {
                           .invariant("only the menu is silent", only_the_menu_is_silent)
                           .run();
   ASSERT_EQ(report.findings().size(), 1U) << report;
+  // [finding]
   EXPECT_EQ(report.findings()[0].script, "send pause\nsend quit\n");
+  // [/finding]
 }

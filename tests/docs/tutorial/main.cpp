@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include <sceneflow/trace.hpp>
+#include <sceneflow/tracer.hpp>
 
 #include "coins.hpp"
 

@@ -20,6 +20,7 @@ struct Callback {
   std::string name;  // empty unless `named`
   Box function;
   Invoke invoke = nullptr;
+  const EventKind* needs = nullptr;  // the event type without which it is not called
 
   [[nodiscard]] const void* address() const noexcept {
     return function.empty() ? nullptr : function.address();
@@ -83,7 +84,13 @@ Callback make_callback(F function) {
   } else if constexpr (std::is_invocable_v<const F&, C&> ||
                        std::is_invocable_v<const F&, C&, const Payload&> ||
                        std::is_invocable_v<const F&, C&, const Cause&>) {
-    return {{}, box(std::move(function)), &invoke_callback<purpose, C, Payload, F>};
+    Callback callback{{}, box(std::move(function)), &invoke_callback<purpose, C, Payload, F>};
+    if constexpr (EventType<Payload> && !std::is_invocable_v<const F&, C&>) {
+      if constexpr (std::is_invocable_v<const F&, C&, const Payload&>) {
+        callback.needs = &event_kind<Payload>;
+      }
+    }
+    return callback;
   } else {
     constexpr bool is_mutable = std::is_invocable_v<F&, C&> ||
                                 std::is_invocable_v<F&, C&, const Payload&> ||

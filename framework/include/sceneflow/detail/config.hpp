@@ -11,6 +11,13 @@
 #define SCENEFLOW_API __declspec(dllimport)
 #endif
 
+// What is never shared between libraries, whatever the game's default. On Windows nothing is.
+#if defined(__GNUC__) && !defined(_WIN32)
+#define SCENEFLOW_HIDDEN __attribute__((visibility("hidden")))
+#else
+#define SCENEFLOW_HIDDEN
+#endif
+
 // These go around coroutine templates. GCC warns falsely of a frame that holds a game's lambda.
 #if defined(__GNUC__) && !defined(__clang__)
 #define SCENEFLOW_BEGIN_COROUTINES \

@@ -6,6 +6,7 @@
 
 #include <sceneflow/async.hpp>
 #include <sceneflow/completion.hpp>
+#include <sceneflow/detail/waits.hpp>
 
 SCENEFLOW_BEGIN_COROUTINES
 
@@ -25,6 +26,9 @@ class SCENEFLOW_API Errand {
   std::shared_ptr<State> state_;
 };
 
+/// How long a test holds each offload back. Zero outside of tests.
+SCENEFLOW_API Duration offload_delay(Job& job);
+
 template <class F>
 auto call_offloaded(F& work, [[maybe_unused]] StopToken token) {
   if constexpr (std::is_invocable_v<F&, StopToken>) {
@@ -41,6 +45,8 @@ using OffloadResult = decltype(call_offloaded(std::declval<F&>(), std::declval<S
 template <class Executor, class F>
 Async<OffloadResult<F>> run_offload(Job& job, Executor executor, F work) {
   using T = OffloadResult<F>;
+  const Duration delay = offload_delay(job);
+  if (delay > Duration::zero()) co_await Sleep{delay, false};
   const SharedPort port = open_port(job, PortKind::offload);
   const auto call = [&work](StopToken token) -> Box {
     if constexpr (std::is_void_v<T>) {

@@ -7,18 +7,23 @@
 
 namespace sceneflow::detail {
 
-/// A type's identity without RTTI. It rests on the type's spelling, so it holds across shared
-/// libraries; equal addresses are only a short cut.
+/// Each shared library, and the program, has one of its own.
+SCENEFLOW_HIDDEN inline constexpr char this_binary = 0;
+
+/// A type's identity without RTTI. Within one binary it is an address. Between two it is the type's
+/// spelling, which is not enough within one: Clang spells a function's local type by its bare name.
 struct SCENEFLOW_API TypeId {
   const char* (*signature)();
   std::size_t size;
+  const char* binary;
 
   /// The name without namespaces and template arguments.
   [[nodiscard]] std::string_view short_name() const noexcept;
   [[nodiscard]] bool spelled_like(const TypeId& other) const noexcept;
 
   bool operator==(const TypeId& other) const noexcept {
-    return signature == other.signature || (size == other.size && spelled_like(other));
+    return signature == other.signature ||
+           (binary != other.binary && size == other.size && spelled_like(other));
   }
 };
 
@@ -32,6 +37,7 @@ const char* signature_of() {
 }
 
 template <class T>
-inline constexpr TypeId type_id{&signature_of<T>, sizeof(T)};  // NOLINT(bugprone-sizeof-expression)
+// NOLINTNEXTLINE(bugprone-sizeof-expression)
+inline constexpr TypeId type_id{&signature_of<T>, sizeof(T), &this_binary};
 
 }  // namespace sceneflow::detail

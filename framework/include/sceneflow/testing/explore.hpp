@@ -30,6 +30,7 @@ struct ExplorerSettings {
   std::vector<Event> events;
   std::vector<std::pair<std::string, CommandSpec>> stubs;  // by state
   std::vector<std::string> allowed_faults;
+  Duration offload_delay{};
   MachineOptions machine;
   std::size_t runs = 100;
   std::size_t steps = 40;
@@ -56,8 +57,13 @@ class Explorer {
     const auto ask = [holds](void* controller, [[maybe_unused]] const MachineRef& machine) -> bool {
       if constexpr (std::is_invocable_v<const F&, C&>) {
         return holds(*static_cast<C*>(controller));
-      } else {
+      } else if constexpr (std::is_invocable_v<const F&, C&, const MachineRef&>) {
         return holds(*static_cast<C*>(controller), machine);
+      } else {
+        static_assert(sizeof(F) == 0,
+                      "sceneflow: an invariant takes (const Controller&), or that and a "
+                      "const MachineRef&");
+        return false;
       }
     };
     settings_.invariants.push_back({std::move(name), ask});
@@ -75,6 +81,12 @@ class Explorer {
   /// As `Harness::stub`, for a command that would touch the real world.
   Explorer& stub(std::string state, Outcome outcome, detail::AnyDuration delay = Duration::zero()) {
     settings_.stubs.emplace_back(std::move(state), detail::stub_command(std::move(outcome), delay));
+    return *this;
+  }
+
+  /// As `Harness::delay_offloads`. Without it an offload takes no time, so that few steps meet one.
+  Explorer& delay_offloads(detail::AnyDuration delay) {
+    settings_.offload_delay = delay.value();
     return *this;
   }
 

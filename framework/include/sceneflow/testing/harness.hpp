@@ -34,6 +34,11 @@ class AnyHarness {
   /// The same with a command that waits for `succeed` or `fail`.
   void stub(std::string_view state);
 
+  /// From now on, the function of each `offload` runs only after that much time, as if the threads
+  /// were busy. If its command ends or times out before then, it never runs. The delay stands still
+  /// while the command is paused or suspended.
+  void delay_offloads(detail::AnyDuration delay);
+
   void start();
 
   /// Starts in that state, and never enters the initial one.
@@ -45,7 +50,7 @@ class AnyHarness {
   }
 
   /// In 60 Hz frames, skipping those that nothing waits for. Offloaded work runs on this thread,
-  /// before time moves on, so `advance(0s)` finishes it.
+  /// before time moves on, so `advance(0s)` finishes it, unless it is delayed.
   void advance(detail::AnyDuration total);
 
   /// End a state's command from outside. `fail` also takes the name of any running command. A name

@@ -43,7 +43,8 @@ detail::HarnessMatcher Visited(const Names&... states) {
   return detail::match_visited({std::string{states}...});
 }
 
-/// All of these are active, at any depth. After the end, the machine ended in them.
+/// All of these are active, at any depth and in running inner flows too. After the end, the machine
+/// ended in them.
 template <class... Names>
 detail::HarnessMatcher IsIn(std::string_view state, const Names&... more) {
   return detail::match_in({std::string{state}, std::string{more}...});

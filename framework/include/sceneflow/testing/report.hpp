@@ -37,17 +37,20 @@ class Report {
 
   [[nodiscard]] const Coverage& coverage() const noexcept { return coverage_; }
 
-  /// The findings with their scripts, and what is uncovered.
+  /// The findings with their scripts, what is uncovered, and the events that lacked a payload.
   friend std::ostream& operator<<(std::ostream& out, const Report& report);
 
  private:
   friend struct detail::Access;
 
-  Report(std::vector<Finding> findings, Coverage coverage)
-      : findings_(std::move(findings)), coverage_(std::move(coverage)) {}
+  Report(std::vector<Finding> findings, Coverage coverage, std::vector<std::string> unsent)
+      : findings_(std::move(findings)),
+        coverage_(std::move(coverage)),
+        unsent_(std::move(unsent)) {}
 
   std::vector<Finding> findings_;
   Coverage coverage_;
+  std::vector<std::string> unsent_;
 };
 
 }  // namespace sceneflow::testing

@@ -9,7 +9,7 @@
 
 #include "core/place.hpp"
 
-// From a path to clean text.
+// From a path to clean text, for flow files, scripts and saves.
 
 namespace sceneflow::detail {
 
@@ -17,11 +17,11 @@ namespace sceneflow::detail {
 std::string path_as_text(const std::filesystem::path& path);
 std::filesystem::path text_as_path(std::string_view text);
 
-/// The bytes of a flow file, or a problem that says why not. It stops soon after the size limit.
-Result<std::string> read_flow_bytes(const std::filesystem::path& path);
+/// The bytes of a file, or a problem that says why not. It stops soon after the size limit.
+Result<std::string> read_file(const std::filesystem::path& path);
 
 /// The text as UTF-8, without a byte order mark and with "\n" between lines. It takes UTF-8,
 /// UTF-16, and Latin-1 that an XML declaration names. Throws `Unreadable` for anything else.
-std::shared_ptr<const Source> decode_flow_text(std::string_view bytes, const std::string& path);
+std::shared_ptr<const Source> decode_text(std::string_view bytes, const std::string& path);
 
 }  // namespace sceneflow::detail

@@ -1,11 +1,12 @@
 #include <algorithm>
-#include <array>
 #include <string>
 
-#include <sceneflow/trace.hpp>
+#include <sceneflow/tracer.hpp>
 
-#include "core/duration_text.hpp"
+#include "core/event_data.hpp"
+#include "machine/inspect.hpp"
 #include "script/attached_probe.hpp"
+#include "script/telling.hpp"
 
 namespace sceneflow {
 namespace detail {
@@ -20,9 +21,8 @@ std::string stamp(Duration time) {
 }
 
 std::string tell_of(const Event& event) {
-  const EventKind* kind = Access::impl(event).kind;
-  const bool has_text = kind != nullptr && kind->to_text != nullptr;
-  return std::string{event.name()} + (has_text ? ' ' + kind->to_text(event) : "");
+  const std::optional<std::string> text = text_form_of(event);
+  return std::string{event.name()} + (text ? ' ' + *text : "");
 }
 
 std::string tell_of(RunStatus status, const Outcome* outcome) {
@@ -30,20 +30,19 @@ std::string tell_of(RunStatus status, const Outcome* outcome) {
   return std::string{to_string(status)} + (has_reason ? ": " + outcome->reason() : "");
 }
 
-std::string tell_why(const Plan& plan, const Cause& cause) {
-  if (plan.rule == nullptr) return "applied";
-  const Transition& transition = *plan.rule->transition;
-  if (transition.trigger == Trigger::after) return "after " + format_duration(transition.delay);
-  if (transition.trigger == Trigger::when) {
-    const std::string& name = transition.guards.front().callback.name;
-    return "when " + (name.empty() ? "its condition held"
-                                   : (transition.guards.front().negated ? "not " : "") + name);
-  }
-  if (const Event* event = cause.event()) return "on " + std::string{event->name()};
-  if (const Outcome* outcome = cause.outcome()) {
-    return outcome->ok() ? "on success" : "on fault: " + outcome->reason();
-  }
-  return "at once";
+/// For an event that was ignored: a hint, if it has the name of an event type that is waited for
+/// but not its payload.
+std::string tell_of_missing_payload(Chart& chart, const Event& event) {
+  std::string hint;
+  const auto compare = [&](const EventPattern& wanted) {
+    if (wanted.kind == nullptr || wanted.name != event.name() || wanted.matches(event)) return;
+    hint = " (it holds no " + std::string{wanted.kind->type.short_name()} + ')';
+  };
+  for_each_active(chart.root, [&](const Activation& state) {
+    for (const Rule& rule : state.row->rules(Topic::event)) compare(rule.event);
+  });
+  std::ranges::for_each(awaited_events(chart), compare);
+  return hint;
 }
 
 std::string tell_where(const Plan& plan) {
@@ -76,8 +75,9 @@ class Tracer::Listener final : public detail::AttachedProbe {
   void on_delivered(const Chart& flow, const Event& event, Delivery how) override {
     if (how == Delivery::queued) item(flow, "defer " + std::string{event.name()});
     // An inner flow is offered every event, and most are not meant for it.
-    if (how == Delivery::ignored && !flow.is_inner)
-      item(flow, "ignore " + std::string{event.name()});
+    if (how != Delivery::ignored || flow.is_inner) return;
+    item(flow,
+         "ignore " + std::string{event.name()} + detail::tell_of_missing_payload(chart(), event));
   }
 
   void before_transition(const Chart& flow, const detail::Plan& plan, const Cause& cause) override {
@@ -85,9 +85,7 @@ class Tracer::Listener final : public detail::AttachedProbe {
   }
 
   void on_state(const Chart& flow, const detail::Row& state, detail::Moment moment) override {
-    constexpr std::array verbs{"enter ", "exit ", "suspend ", "resume "};
-    if (state.parent == nullptr) return;
-    item(flow, verbs[static_cast<std::size_t>(moment)] + std::string{state.name});
+    if (state.parent != nullptr) item(flow, detail::tell_what(moment, state.name));
   }
 
   void on_action(const Chart& flow, const detail::Action& action) override {

@@ -1,10 +1,11 @@
-#include "files/flow_text.hpp"
+#include "files/text_file.hpp"
 
 #include <array>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
 
+#include "core/text.hpp"
 #include "core/utf8.hpp"
 #include "files/limits.hpp"
 
@@ -46,7 +47,7 @@ bool declares_latin1(std::string_view bytes) {
 
 std::string as_utf8(std::string_view bytes, const std::string& path) {
   if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv)) {
-    throw Unreadable{{std::make_shared<Source>(path)}, "the file is UTF-32; save it as UTF-8"};
+    throw Unreadable{place_of_file(path), "the file is UTF-32; save it as UTF-8"};
   }
   // Without a mark, UTF-16 shows by the zero in its first character.
   if (bytes.size() >= 2 && (bytes.starts_with("\xfe\xff") || bytes[0] == '\0')) {
@@ -61,18 +62,6 @@ std::string as_utf8(std::string_view bytes, const std::string& path) {
   return text;
 }
 
-void normalize(std::string& text) {
-  constexpr std::string_view mark = "\xef\xbb\xbf";
-  std::size_t from = 0;
-  while (std::string_view{text}.substr(from).starts_with(mark)) from += mark.size();
-  std::size_t to = 0;
-  for (; from < text.size(); ++from) {
-    if (text[from] == '\r' && text[from + 1] == '\n') continue;
-    text[to++] = text[from] == '\r' ? '\n' : text[from];
-  }
-  text.resize(to);
-}
-
 void check_characters(const std::shared_ptr<const Source>& source) {
   for (std::string_view rest = source->text(); !rest.empty();) {
     const std::size_t offset = source->text().size() - rest.size();
@@ -83,9 +72,10 @@ void check_characters(const std::shared_ptr<const Source>& source) {
                        "Windows-1252 or Shift JIS. Save it as UTF-8"};
     }
     if (*character < ' ' && *character != '\n' && *character != '\t') {
-      throw Unreadable{place_at(source, offset),
-                       "a flow file is text, and cannot hold the control character with code " +
-                           std::to_string(std::uint32_t{*character})};
+      throw Unreadable{
+          place_at(source, offset),
+          "this must be a text file, which cannot hold the control character with code " +
+              std::to_string(std::uint32_t{*character})};
     }
   }
 }
@@ -101,30 +91,27 @@ std::filesystem::path text_as_path(std::string_view text) {
   return std::u8string{text.begin(), text.end()};
 }
 
-Result<std::string> read_flow_bytes(const std::filesystem::path& path) {
-  const auto failure = [&](const std::string& why) {
-    const Place file{std::make_shared<Source>(path_as_text(path))};
+Result<std::string> read_file(const std::filesystem::path& path) {
+  const auto unread = [&](const std::string& why) {
     return Result<std::string>{
-        Result<void>{{problem_at(file, Problem::Severity::error, "cannot read the file: " + why)}}};
+        failure("cannot read the file: " + why, place_of_file(path_as_text(path)))};
   };
   std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) return failure("it is a folder");
+  if (std::filesystem::is_directory(path, ignored)) return unread("it is a folder");
   errno = 0;
   std::ifstream file{path, std::ios::binary};
   std::string bytes;
   std::array<char, 16384> block{};
-  while (file && bytes.size() <= largest_flow_file) {
+  while (file && bytes.size() <= largest_file) {
     file.read(block.data(), std::ssize(block));
     bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));
   }
-  if (!file && !file.eof()) return failure(std::generic_category().message(errno));
+  if (!file && !file.eof()) return unread(std::generic_category().message(errno));
   return bytes;
 }
 
-std::shared_ptr<const Source> decode_flow_text(std::string_view bytes, const std::string& path) {
-  std::string text = as_utf8(bytes, path);
-  normalize(text);
-  auto source = std::make_shared<const Source>(path, std::move(text));
+std::shared_ptr<const Source> decode_text(std::string_view bytes, const std::string& path) {
+  auto source = std::make_shared<const Source>(path, plain_lines(as_utf8(bytes, path)));
   check_characters(source);
   return source;
 }

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <sceneflow/detail/config.hpp>
+
+namespace sceneflow::detail {
+
+/// Each item as `spell` gives it, with `separator` between them.
+template <class Items, class Spell = std::identity>
+std::string join_text(const Items& items, std::string_view separator, const Spell& spell = {}) {
+  std::string text;
+  std::string_view gap;
+  for (const auto& item : items) {
+    (text += gap) += std::invoke(spell, item);
+    gap = separator;
+  }
+  return text;
+}
+
+/// Without the spaces, tabs and line ends around it.
+SCENEFLOW_API std::string_view trimmed(std::string_view text);
+
+/// Without a byte order mark, and with "\n" between lines.
+SCENEFLOW_API std::string plain_lines(std::string text);
+
+/// Two digits, in lower case.
+SCENEFLOW_API std::string in_hex(char byte);
+
+/// These read the whole text or give nothing, whatever the locale. A number is finite.
+SCENEFLOW_API std::optional<bool> parse_bool(std::string_view text);
+SCENEFLOW_API std::optional<double> parse_number(std::string_view text);
+
+}  // namespace sceneflow::detail

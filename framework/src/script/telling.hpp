@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <sceneflow/cause.hpp>
+
+#include "machine/plan.hpp"
+
+// The words in which a trace, the inspector and the program tell what a machine does.
+
+namespace sceneflow::detail {
+
+/// Such as "enter play".
+SCENEFLOW_API std::string tell_what(Moment moment, std::string_view state);
+
+/// What set a transition off, such as "on pause", "after 2s" or "on fault: the disk is gone".
+SCENEFLOW_API std::string tell_why(const Plan& plan, const Cause& cause);
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,3 @@
+states:
+  play: {succes: over}
+  over: {final: true}
