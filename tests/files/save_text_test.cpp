@@ -64,7 +64,8 @@ class Inventor {
   }
 
   Save::State state(int depth) {
-    Save::State made{text(), coin(), coin(), text(), text(), duration(), {}, rank(), {}, {}, {}};
+    Save::State made{text(),     coin(), coin(), coin(), text(), text(),
+                     duration(), {},     rank(), {},     {},     {}};
     if (coin()) made.passed = duration();
     if (coin()) made.command = command(depth);
     while (coin()) made.with.push_back(command(depth));

@@ -101,6 +101,19 @@ TEST(Reload, SiblingsThatItCompletesCompleteTheirParentOnceAndOnlyWhenTheyResume
   EXPECT_THAT(stage.send("pause"), testing::EndsWith("resume q_done, p done, q done, all done"));
 }
 
+TEST(Reload, ACompletionThatWaitsForItsStateToResumeIsKeptByASave) {
+  Stage stage{two_teams({"p", "q"})};
+  stage.play({"pause"}).reload(two_teams({}));
+  Stage restored{two_teams({})};
+  restored.restore(stage.save());
+  EXPECT_TRUE(restored.save() == stage.save());
+  EXPECT_THAT(restored.send("pause"), testing::EndsWith("resume q_done, p done, q done, all done"));
+
+  Stage later{two_teams({})};
+  later.restore(restored.save());
+  EXPECT_THAT(later.play({"pause"}).send("pause"), testing::EndsWith("resume q_done"));
+}
+
 TEST(Reload, AStateThatItCompletedIsIncompleteAgainOnceARegionMovesOn) {
   Stage stage{two_teams({"p", "q"})};
   EXPECT_EQ(stage.play().reload(two_teams({"q"})), "exit p_slow, p done");
@@ -186,6 +199,20 @@ TEST(Reload, AStateThatIsEnteredInsideASuspendedOneIsSuspendedToo) {
   EXPECT_EQ(stage.advance(1h), "");
   EXPECT_EQ(stage.send("close"), "exit menu, resume play, resume walk, wake walk");
   EXPECT_EQ(stage.advance(1s), "stop walk, exit walk, enter run");
+}
+
+TEST(Reload, RegionsThatAreEnteredInsideASuspendedStateAreSuspendedInTheOrderOfAPush) {
+  const auto scene = [](std::initializer_list<const char*> regions) {
+    Scene made;
+    const auto all = made.parallel("all").on("pause").push("menu");
+    for (const char* name : regions) all.state(name);
+    made.state("menu");
+    return made;
+  };
+  EXPECT_EQ(Stage{scene({"a", "b", "c"})}.play().send("pause"),
+            "suspend c, suspend b, suspend a, suspend all, enter menu");
+  EXPECT_EQ(Stage{scene({"a"})}.play({"pause"}).reload(scene({"a", "b", "c"})),
+            "enter b, enter c, suspend c, suspend b");
 }
 
 TEST(Reload, AStackClosesOverAStateThatIsGoneUnlessThatWasItsBottom) {

@@ -41,6 +41,7 @@ void for_each_save_key(const Visit& visit) {
     visit("name", &T::name);
     visit("suspended", &T::suspended);
     visit("succeeded", &T::succeeded);
+    visit("completing", &T::completing);
     visit("from", &T::from);
     visit("back", &T::back);
     visit("elapsed_ns", &T::elapsed);

@@ -101,6 +101,9 @@ class Restorer {
     const bool is_done =
         own != nullptr ? was && was->finished && saved.succeeded : row.succeeds_at_once;
     if (is_done && !state.succeeded) chart_.report(state, success(), false);
+    if (saved.completing && state.has_regions() && chart_.running()) {
+      chart_.report_completion(state);
+    }
     if (saved.via && chart_.running()) depart(state, *saved.via);
     if (state.is_dormant() && chart_.running()) step.announce(state, Moment::suspend);
   }

@@ -40,8 +40,9 @@ struct Save {
     std::string name;        // Empty for the flow itself.
     bool suspended = false;  // It lies under a pushed sibling.
     bool succeeded = false;
-    std::string from;  // `cause().from()`.
-    std::string back;  // Where `back()` leads.
+    bool completing = false;  // A reload has completed its regions, and that waits to be routed.
+    std::string from;         // `cause().from()`.
+    std::string back;         // Where `back()` leads.
     /// How long its `after` transitions have been counting, and the longest delay that has passed.
     Duration elapsed{};
     std::optional<Duration> passed;

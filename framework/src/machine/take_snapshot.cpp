@@ -65,6 +65,7 @@ class Photographer {
     saved.name = row.name;
     saved.suspended = state.suspended;
     saved.succeeded = state.succeeded;
+    saved.completing = state.completing;
     if (state.back != no_state) saved.back = chart.table()[state.back].name;
     const StateNode* node = state.node;
     if (node == nullptr) return saved;
