@@ -65,7 +65,8 @@ class SCENEFLOW_API MachineRef {
 
   [[nodiscard]] Mailbox mailbox() const;
 
-  /// Whether that state is active; a suspended one is not. An unknown name is refused.
+  /// Whether that state is active; a suspended one is not. After the end or a stop, whether it
+  /// ended there. An unknown name is refused.
   [[nodiscard]] bool is_in(std::string_view name) const;
 
   /// Whether that state lies under a pushed one, itself or with an ancestor. An unknown name is
