@@ -59,6 +59,24 @@ struct Scene {
   sceneflow::StateMachine<Game> machine;
 };
 
+TEST(SaveRestore, TheControllerIsLoadedAfterTheExitActions) {
+  sceneflow::FlowBuilder<Game> flow;
+  flow.state<Speech>("talk").on_exit([](Game& game) { game.said.clear(); });
+  Game game;
+  sceneflow::Loop loop;
+  sceneflow::StateMachine<Game> machine{loop, flow.build().value(), game};
+  machine.start();
+  loop.advance(2s);
+  const Game saved_game = game;
+  const sceneflow::Snapshot snapshot = machine.snapshot().value();
+  loop.advance(2s);
+  // [controller]
+  const auto restored = machine.restore(snapshot, [&game, saved_game] { game = saved_game; });
+  // [/controller]
+  EXPECT_TRUE(restored);
+  EXPECT_THAT(game.said, ElementsAre("line 0", "line 1", "line 1"));
+}
+
 std::string saved_in_shop() {
   Scene scene{"{name: town, states: {street: {on: {go: shop}}, shop: {on: {go: street}}}}"};
   scene.machine.send("go");

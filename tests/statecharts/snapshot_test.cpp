@@ -57,6 +57,43 @@ TEST(Snapshots, ARunningMachineLeavesItsStatesFirst) {
             "stop T, bye, exit title, enter level, enter play");
 }
 
+TEST(Snapshots, TheGameLoadsItsOwnDataBetweenTheExitsAndTheCommands) {
+  const Level scene;
+  scene.play.with<Work>("P").on_exit(say("bye"));
+  Stage stage{scene};
+  const Snapshot save = stage.play().save();
+  const auto load = [&] { stage.game.note("load"); };
+  const char* const order =
+      "stop P, bye, exit play, exit level, load, enter level, enter play, start P";
+  EXPECT_TRUE(stage.machine->restore(save, load));
+  EXPECT_EQ(stage.noted(), order);
+
+  EXPECT_FALSE(stage.machine->restore(Snapshot{}, load));
+  EXPECT_EQ(stage.noted(), "");
+
+  stage.machine->freeze(1s);
+  EXPECT_TRUE(stage.machine->restore(save, load));
+  EXPECT_EQ(stage.noted(), "pause P");
+  EXPECT_EQ(stage.advance(1s), std::string{"wake P, "} + order);
+}
+
+TEST(Snapshots, ThatLoadMayThrowOrDestroyTheMachine) {
+  const Level scene;
+  const Snapshot save = after(scene, {"title"});
+  for (const bool is_running : {false, true}) {
+    Stage faulted{scene};
+    Stage destroyed{scene};
+    if (is_running) {
+      faulted.play();
+      destroyed.play();
+    }
+    faulted.machine->restore(save, [] { throw std::runtime_error{"boom"}; }).value();
+    EXPECT_EQ(faulted.ending(), "boom");
+    destroyed.machine->restore(save, [&] { destroyed.machine.reset(); }).value();
+    EXPECT_EQ(destroyed.noted(), is_running ? "exit play, exit level" : "");
+  }
+}
+
 TEST(Snapshots, AnExceptionOfThoseExitsIsAFaultOfTheRestoredFlow) {
   const Level scene;
   scene.title.on_exit([](Game&) { throw std::runtime_error{"boom"}; });

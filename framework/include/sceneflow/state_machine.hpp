@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <type_traits>
 #include <utility>
 
@@ -29,7 +30,11 @@ class SCENEFLOW_API MachineBase : public MachineRef {
 
   /// Leaves the present states and takes up the snapshot's, without their entry actions. Unfinished
   /// commands start again from their beginning. If it fails, nothing has changed.
-  Result<void> restore(const Snapshot& snapshot);
+  ///
+  /// `load` puts the game's own saved data in place. It runs after the exit actions and before the
+  /// commands start, and not at all for a save that is refused. In a step or a pause that is later
+  /// than this call, so it should capture by value. An exception from it is a fault of the flow.
+  Result<void> restore(const Snapshot& snapshot, std::function<void()> load = {});
 
  protected:
   MachineBase(Loop& loop, const AnyFlow* flow, void* controller, const MachineOptions& options);

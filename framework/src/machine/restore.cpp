@@ -140,15 +140,20 @@ class Restorer {
 
 }  // namespace
 
-void restore(Chart& chart, const Save& save) {
-  if (chart.is_inner) return Restorer{chart, save}.run();
-  chart.start_over([&] {
-    Scheduler& scheduler = chart.scheduler;
+void restore(Chart& chart, const Save& save) { Restorer{chart, save}.run(); }
+
+void restore_machine(Chart& outermost, const Save& save, const std::function<void()>& load) {
+  outermost.start_over([&] {
+    Scheduler& scheduler = outermost.scheduler;
+    std::optional<Outcome> fault;
+    if (load) attempt(load, [&](Outcome thrown) { fault = std::move(thrown); });
+    if (scheduler.dead()) return;
     scheduler.set_clock(save.time, save.time_scale);
     Access::impl(scheduler.random) = save.random;
-    Restorer{chart, save}.run();
-    if (!chart.running()) return;
-    line_up(chart, save);
+    restore(outermost, save);
+    if (fault) outermost.report(outermost.root, std::move(*fault), true);
+    if (!outermost.running()) return;
+    line_up(outermost, save);
     scheduler.set_quiet(true);
   });
 }

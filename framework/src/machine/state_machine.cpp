@@ -122,7 +122,7 @@ Result<Snapshot> MachineBase::snapshot() const {
   return take_snapshot(chart);
 }
 
-Result<void> MachineBase::restore(const Snapshot& snapshot) {
+Result<void> MachineBase::restore(const Snapshot& snapshot, std::function<void()> load) {
   Chart& chart = chart_of(*this);
   if (!has_flow()) return failure("cannot restore: the machine has no flow");
   if (chart.scheduler.dead()) return failure("cannot restore: the machine's loop is gone");
@@ -131,7 +131,8 @@ Result<void> MachineBase::restore(const Snapshot& snapshot) {
   check_snapshot(*chart.definition(), save_of(snapshot), findings);
   if (findings.has_errors()) return findings.result();
 
-  chart.scheduler.call([flow = Retained<Chart>{chart}, checked = chart.definition(), snapshot] {
+  chart.scheduler.call([flow = Retained<Chart>{chart}, checked = chart.definition(), snapshot,
+                        load = std::move(load)] {
     if (flow->definition() != checked) {  // a reload came first
       Findings again;
       check_snapshot(*flow->definition(), save_of(snapshot), again);
@@ -139,7 +140,7 @@ Result<void> MachineBase::restore(const Snapshot& snapshot) {
         return flow->report(flow->root, fault(Errc::misuse, again.result().message()), true);
       }
     }
-    detail::restore(*flow, save_of(snapshot));
+    detail::restore_machine(*flow, save_of(snapshot), load);
   });
   return findings.result();
 }
