@@ -44,6 +44,13 @@ TEST(YamlProblems, AValueOfTheWrongKindNamesTheRightOne) {
               ElementsAre("2:29: 'history' needs 'shallow' or 'deep', not 'true'"));
 }
 
+TEST(YamlProblems, AMoveThatIsWrittenAsATargetGetsItsMap) {
+  EXPECT_THAT(problems_of_state("{on: {x: pop, y: push b}}"),
+              ElementsAre("2:15: there is no state 'pop'; for that move, write {pop: true}",
+                          "2:23: there is no state 'push b'; for that move, write {push: b}"));
+  EXPECT_THAT(problems_of("states: {a: {on: {x: back}}, back: {final: true}}"), ElementsAre());
+}
+
 TEST(YamlProblems, ADurationNeedsAUnit) {
   EXPECT_THAT(problems_of_state("{after: {60: b}}"),
               ElementsAre("2:15: a duration needs a unit: write 60s or 60ms"));

@@ -105,6 +105,31 @@ TEST(Warnings, ATopLevelFinalStateTakesNoTransition) {
               ElementsAre("2: this transition is never taken, since 'end' ends the flow"));
 }
 
+TEST(Warnings, APopNeedsAPushAroundItsSourceOrDirectlyInsideIt) {
+  const Sketch scene;
+  scene.on("close").pop();
+  const auto level = scene.state("level").on("close").pop();
+  level.state("play").on("pause").push("menu").on("quit").to("title");
+  level.state("menu").state("page").on("close").pop();
+  scene.state("title").on("close").pop();
+  EXPECT_THAT(scene.warnings(),
+              ElementsAre("1: this pop is never taken, since nothing is pushed here",
+                          "5: this pop is never taken, since nothing is pushed here"));
+}
+
+TEST(Warnings, AnEventNamedLikeAnOutcomeThatHasNoRouteIsSuspect) {
+  const auto work = [](auto& /*self*/) -> sceneflow::Task { co_return sceneflow::success(); };
+  const Sketch scene;
+  scene.state("a", work).on("success").to("b").on("fault").to("b");
+  scene.state("b", work).on("success").to("c").on("fault").to("c").then("c");
+  scene.state("c").on("success").to("a");
+  EXPECT_THAT(
+      scene.warnings(),
+      ElementsAre(
+          "1: this waits for an event named 'success'; the command's own success has no route here",
+          "1: this waits for an event named 'fault'; the command's own fault has no route here"));
+}
+
 TEST(Warnings, AnUnguardedTransitionShadowsLaterOnesForItsEvents) {
   const Sketch scene;
   const auto state = scene.state("a").on("player").to("a");

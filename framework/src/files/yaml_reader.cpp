@@ -111,6 +111,7 @@ void read_yaml(const std::shared_ptr<const Source>& source, Reading& reading) {
   }
   reading.model.states[root_state].place = place;
   YamlStateReader{reading}.read_flow(flow);
+  explain_yaml_moves(reading);
 }
 
 }  // namespace sceneflow::detail

@@ -1,3 +1,5 @@
+#include <unordered_set>
+
 #include "core/args_node.hpp"
 #include "core/names.hpp"
 #include "files/vocabulary.hpp"
@@ -113,7 +115,33 @@ class YamlTransitionReader {
   std::vector<Transition>& transitions_;
 };
 
+/// The map that was probably meant by "pop" or "push menu". Empty for any other text.
+std::string as_move_map(const std::string& text) {
+  if (text == "pop" || text == "back") return '{' + text + ": true}";
+  for (const std::string word : {"push", "replace"}) {
+    if (text.starts_with(word + ' ')) return '{' + word + ':' + text.substr(word.size()) + '}';
+  }
+  return {};
+}
+
 }  // namespace
+
+void explain_yaml_moves(Reading& reading) {
+  std::unordered_set<std::string_view> names;
+  for (const State& state : reading.model.states) names.insert(state.name);
+  for (State& state : reading.model.states) {
+    for (Transition& transition : state.transitions) {
+      if (transition.move != Move::to || transition.targets.size() != 1) continue;
+      const Reference& target = transition.targets.front().state;
+      const std::string meant = names.contains(target.name) ? "" : as_move_map(target.name);
+      if (meant.empty()) continue;
+      reading.findings.error(target.place, "there is no state " + in_quotes(target.name) +
+                                               "; for that move, write " + meant);
+      transition.targets.clear();
+      transition.move = Move::stay;
+    }
+  }
+}
 
 void read_yaml_transitions(const Args& entry, Reading& reading,
                            std::vector<Transition>& transitions) {

@@ -51,4 +51,7 @@ class YamlValues {
 void read_yaml_transitions(const Args& entry, Reading& reading,
                            std::vector<Transition>& transitions);
 
+/// Once all states are read: explains a target that is no state but a move, such as `pop`.
+void explain_yaml_moves(Reading& reading);
+
 }  // namespace sceneflow::detail

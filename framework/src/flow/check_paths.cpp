@@ -191,35 +191,12 @@ void warn_of_shadows(const Row& row, Findings& findings) {
   }
 }
 
-/// A registry binds a guard or action by its name alone, so a file can put it under any trigger.
-void warn_of_payloads(const Transition& transition, Findings& findings) {
-  const auto check = [&](const Callback& callback) {
-    if (callback.needs == nullptr) return;
-    const Event needed{callback.needs->name};
-    const auto takes_it = [&](const EventSpec& event) {
-      return EventPattern{event.name}.matches(needed);
-    };
-    if (std::ranges::any_of(transition.events, takes_it)) return;
-    findings.warn(transition.place, in_quotes(callback.name) + " needs the event " +
-                                        in_quotes(needed.name()) +
-                                        ", which this transition does not take");
-  };
-  for (const Guard& guard : transition.guards) check(guard.callback);
-  for (const Action& action : transition.actions) check(action.callback);
-  for (const Target& target : transition.targets) check(target.score);
-}
-
 }  // namespace
 
 void check_paths(const Table& table, Findings& findings) {
   refuse_cycles(table, findings);
   warn_of_states(table, findings);
-  for (const Row& row : table.rows()) {
-    warn_of_shadows(row, findings);
-    for (const Transition& transition : row.state->transitions) {
-      warn_of_payloads(transition, findings);
-    }
-  }
+  for (const Row& row : table.rows()) warn_of_shadows(row, findings);
 }
 
 }  // namespace sceneflow::detail

@@ -14,8 +14,10 @@ void resolve_names(Model& model, Findings& findings);
 /// Refuses states and transitions that cannot work. It passes over unresolved references.
 void check_structure(const Model& model, Findings& findings);
 
-/// Refuses cycles that never rest. Warns of unreachable states, dead ends, shadowed transitions,
-/// and guards and actions that never get their event.
+/// Refuses cycles that never rest. Warns of unreachable states, dead ends and shadowed transitions.
 void check_paths(const Table& table, Findings& findings);
+
+/// Warns of transitions that cannot do what they seem to.
+void check_transitions(const Table& table, Findings& findings);
 
 }  // namespace sceneflow::detail

@@ -1,0 +1,67 @@
+#include <algorithm>
+
+#include "core/names.hpp"
+#include "flow/checks.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+/// A registry binds a guard or action by its name alone, so a file can put it under any trigger.
+void warn_of_payloads(const Transition& transition, Findings& findings) {
+  const auto check = [&](const Callback& callback) {
+    if (callback.needs == nullptr) return;
+    const Event needed{callback.needs->name};
+    const auto takes_it = [&](const EventSpec& event) {
+      return EventPattern{event.name}.matches(needed);
+    };
+    if (std::ranges::any_of(transition.events, takes_it)) return;
+    findings.warn(transition.place, in_quotes(callback.name) + " needs the event " +
+                                        in_quotes(needed.name()) +
+                                        ", which this transition does not take");
+  };
+  for (const Guard& guard : transition.guards) check(guard.callback);
+  for (const Action& action : transition.actions) check(action.callback);
+  for (const Target& target : transition.targets) check(target.score);
+}
+
+/// For each state, whether something is pushed among its children or those of an ancestor.
+std::vector<bool> near_a_stack(const Table& table) {
+  std::vector<bool> found(table.rows().size());
+  for (const Row& row : table.rows()) {
+    for (const Transition& transition : row.state->transitions) {
+      if (transition.move != Move::push) continue;
+      found[table[transition.targets.front().state.id].parent->id] = true;
+    }
+  }
+  for (const Row& row : table.rows().subspan(1)) {
+    if (found[row.parent->id]) found[row.id] = true;
+  }
+  return found;
+}
+
+void warn_of_outcomes_as_events(const Row& row, const Transition& transition, Findings& findings) {
+  if (!row.state->command) return;
+  for (const EventSpec& event : transition.events) {
+    if (event.name != "success" && event.name != "fault") continue;
+    if (!row.rules(event.name == "fault" ? Topic::fault : Topic::success).empty()) continue;
+    findings.warn(transition.place, "this waits for an event named " + in_quotes(event.name) +
+                                        "; the command's own " + event.name + " has no route here");
+  }
+}
+
+}  // namespace
+
+void check_transitions(const Table& table, Findings& findings) {
+  const std::vector<bool> may_pop = near_a_stack(table);
+  for (const Row& row : table.rows()) {
+    for (const Transition& transition : row.state->transitions) {
+      warn_of_payloads(transition, findings);
+      warn_of_outcomes_as_events(row, transition, findings);
+      if (transition.move == Move::pop && !may_pop[row.id]) {
+        findings.warn(transition.place, "this pop is never taken, since nothing is pushed here");
+      }
+    }
+  }
+}
+
+}  // namespace sceneflow::detail
