@@ -73,6 +73,15 @@ double invoke_callback(const void* erased, void* controller, [[maybe_unused]] co
   }
 }
 
+template <class C, class R, class L, class... Rest>
+void first_parameter_is(R (L::*)(C, Rest...) const);
+template <class C, class R, class... Rest>
+void first_parameter_is(R (*)(C, Rest...));
+
+template <class F, class C>
+concept TakesCopyOf = requires { first_parameter_is<C>(&F::operator()); } ||
+                      requires(F function) { first_parameter_is<C>(function); };
+
 /// `Payload` is what the callable may take after the controller: an event type, `Event`, `Outcome`
 /// or `Cause`.
 template <Purpose purpose, class C, class Payload, class F>
@@ -84,6 +93,10 @@ Callback make_callback(F function) {
   } else if constexpr (std::is_invocable_v<const F&, C&> ||
                        std::is_invocable_v<const F&, C&, const Payload&> ||
                        std::is_invocable_v<const F&, C&, const Cause&>) {
+    constexpr bool changes_a_copy = purpose == Purpose::action && TakesCopyOf<F, C>;
+    static_assert(!changes_a_copy,
+                  "sceneflow: this action would change a copy of the controller. Take it by "
+                  "reference: (Controller&)");
     Callback callback{{}, box(std::move(function)), &invoke_callback<purpose, C, Payload, F>};
     if constexpr (EventType<Payload> && !std::is_invocable_v<const F&, C&>) {
       if constexpr (std::is_invocable_v<const F&, C&, const Payload&>) {

@@ -85,7 +85,8 @@ class SCENEFLOW_API PromiseBase {
     } else {
       static_assert(sizeof(A) == 0,
                     "sceneflow: a command cannot await this, since it could not be terminated "
-                    "safely. Use completion<T>() for a callback, or use_command for Asio");
+                    "safely. Use spawn<S>() for a command, completion<T>() for a callback, or "
+                    "use_command for Asio");
       return std::suspend_never{};
     }
   }
