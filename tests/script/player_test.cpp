@@ -140,7 +140,9 @@ TEST_F(Player, TextBecomesTheTypeThatTheFlowACommandOrTheCallerKnows) {
 
 TEST_F(Player, TextThatTheTypeCannotTakeIsAProblem) {
   EXPECT_EQ(play("send t many"), "1: 'many' is no payload of the event 't'");
-  EXPECT_EQ(play("send opaque 1"), "1: the type of the event 'opaque' has no from_text");
+  EXPECT_EQ(
+      play("send opaque 1"),
+      "1: the type of the event 'opaque' has no from_text, and no sample stands for this step");
 }
 
 TEST_F(Player, AnyRunningCommandCanBeEndedByName) {

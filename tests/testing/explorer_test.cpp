@@ -240,6 +240,15 @@ TEST(Stuck, AFlowThatNoRunEndsSaysWhatWouldHelp) {
   EXPECT_THAT(printed(explorer_of(flow).run()), StartsWith("Stuck in play: no run got to the end"));
 }
 
+TEST(Stuck, AFinalStateWhoseCommandNeverEndsIsNamed) {
+  Builder flow;
+  flow.state("play").on("die").to("over");
+  flow.state("over", idle).final();
+  EXPECT_THAT(printed(explorer_of(flow).run()),
+              StartsWith("Stuck in play: the machine ends only when the command of the final "
+                         "state 'over' does, and that was never seen\n"));
+}
+
 TEST(Stuck, AWayOutThatNeedsAPayloadNamesItsEvent) {
   Builder flow;
   flow.state("title").on("quit").to("over").on("start").to("riddle");

@@ -92,7 +92,7 @@ TEST_F(Harnessed, ACommandOfTheTestsOwnCanBeTheStub) {
 TEST_F(Harnessed, MistakesAreRefusedByName) {
   expect_refusal([&] { scene.stub("paly"); }, "did you mean 'play'?");
   expect_refusal([&] { scene.stub("play", success(), -1s); }, "zero or more");
-  expect_refusal([&] { scene.start_at("paly"); }, "'paly'");
+  expect_refusal([&] { scene.start_at("paly"); }, "start_at: there is no state 'paly'");
   expect_refusal([&] { scene.delay_offloads(-1s); }, "zero or more");
   scene.start();
   expect_refusal([&] { scene.start_at("play"); }, "the machine is running");
@@ -138,6 +138,44 @@ TEST_F(Harnessed, AReplaySaysAtWhichStepItDepartsAndGoesNoFurther) {
 TEST_F(Harnessed, AScriptThatCannotBeReadStartsNothing) {
   EXPECT_FALSE(scene.replay("wait 1s\nwiat 1s"));
   EXPECT_THAT(scene, Visited());
+  EXPECT_THAT(printed(scene), HasSubstr("nothing: the machine has not been started"));
+}
+
+struct Cut {
+  static constexpr auto event_name = "cut";
+  int wire;
+};
+
+sceneflow::Task await_cut(Context<Game>& self) {
+  co_await self.next<Cut>();
+  co_return success();
+}
+
+TEST(Harness, AReplayFailsWhereAnEventIsIgnoredForWantOfItsPayload) {
+  FlowBuilder<Game> inner;
+  inner.state("wires").on<Cut>().stay();
+  FlowBuilder<Game> flow;
+  flow.state("taken").on<Cut>().stay();
+  flow.state("deferred").defer<Cut>();
+  flow.state("awaited", await_cut);
+  flow.state<sceneflow::RunFlow<Game>>("inside", inner.build().value());
+  flow.state("by name").on("cut").stay();
+  flow.state("nowhere");
+  const auto replay = [&](const char* state, const char* script,
+                          const std::vector<sceneflow::Event>& samples = {}) {
+    Game game;
+    Harness<Game> scene{flow.build().value(), game};
+    scene.start_at(state);
+    return scene.replay(script, samples).message();
+  };
+  for (const char* state : {"taken", "deferred", "awaited", "inside"}) {
+    const std::string complaint = ", 0s in: 'cut' was ignored, since it holds no Cut; give replay";
+    EXPECT_THAT(replay(state, "send cut"), HasSubstr("step 1" + complaint));
+    EXPECT_THAT(replay(state, "pause\nsend cut\nresume"), HasSubstr("step 3" + complaint));
+    EXPECT_EQ(replay(state, "send cut", {Cut{1}}), "");
+  }
+  EXPECT_EQ(replay("by name", "send cut"), "");
+  EXPECT_EQ(replay("nowhere", "send cut"), "");
 }
 
 TEST_F(Harnessed, ItGoesOnThroughAReload) {

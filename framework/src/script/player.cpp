@@ -91,7 +91,8 @@ std::string ScriptPlayer::send_event(const Step& step) {
     const EventKind* kind =
         added != kinds_.end() ? *added : find_event_kind(chart_of(machine_), step.name);
     if (kind != nullptr && kind->from_text == nullptr && !kind->empty) {
-      return "the type of the event " + in_quotes(step.name) + " has no from_text";
+      return "the type of the event " + in_quotes(step.name) +
+             " has no from_text, and no sample stands for this step";
     }
     const bool is_typed = kind != nullptr && kind->from_text != nullptr;
     event = is_typed ? kind->from_text(*step.text) : Event{step.name, *step.text};

@@ -3,8 +3,23 @@
 #include <array>
 
 #include "core/duration_text.hpp"
+#include "machine/inspect.hpp"
 
 namespace sceneflow::detail {
+namespace {
+
+/// The events that active states take or defer, in inner flows too.
+void add_table_events(const Chart& chart, std::vector<EventPattern>& patterns) {
+  for_each_active(chart.root, [&](const Activation& state) {
+    for (const Rule& rule : state.row->rules(Topic::event)) patterns.push_back(rule.event);
+    for (const EventSpec& event : state.row->state->defers) patterns.push_back(event.pattern());
+  });
+  if (const ChartExtras* extras = chart.extras_if_any()) {
+    for (const Chart* inner : extras->inner) add_table_events(*inner, patterns);
+  }
+}
+
+}  // namespace
 
 std::string tell_what(Moment moment, std::string_view state) {
   constexpr std::array moments{"enter ", "exit ", "suspend ", "resume "};
@@ -25,6 +40,17 @@ std::string tell_why(const Plan& plan, const Cause& cause) {
     return outcome->ok() ? "on success" : "on fault: " + outcome->reason();
   }
   return "at once";
+}
+
+std::string_view missing_payload(Chart& outermost, const Event& event) {
+  std::vector<EventPattern> patterns = awaited_events(outermost);
+  add_table_events(outermost, patterns);
+  for (const EventPattern& wanted : patterns) {
+    if (wanted.kind != nullptr && wanted.name == event.name() && !wanted.matches(event)) {
+      return wanted.kind->type.short_name();
+    }
+  }
+  return {};
 }
 
 }  // namespace sceneflow::detail

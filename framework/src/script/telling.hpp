@@ -5,7 +5,7 @@
 
 #include <sceneflow/cause.hpp>
 
-#include "machine/plan.hpp"
+#include "machine/chart.hpp"
 
 // The words in which a trace, the inspector and the program tell what a machine does.
 
@@ -16,5 +16,9 @@ SCENEFLOW_API std::string tell_what(Moment moment, std::string_view state);
 
 /// What set a transition off, such as "on pause", "after 2s" or "on fault: the disk is gone".
 SCENEFLOW_API std::string tell_why(const Plan& plan, const Cause& cause);
+
+/// If the flow waits for an event type of that name, and the event does not hold one: that type's
+/// name. Otherwise empty.
+SCENEFLOW_API std::string_view missing_payload(Chart& outermost, const Event& event);
 
 }  // namespace sceneflow::detail

@@ -4,7 +4,6 @@
 #include <sceneflow/tracer.hpp>
 
 #include "core/event_data.hpp"
-#include "machine/inspect.hpp"
 #include "script/attached_probe.hpp"
 #include "script/telling.hpp"
 
@@ -28,21 +27,6 @@ std::string tell_of(const Event& event) {
 std::string tell_of(RunStatus status, const Outcome* outcome) {
   const bool has_reason = status == RunStatus::faulted && outcome != nullptr;
   return std::string{to_string(status)} + (has_reason ? ": " + outcome->reason() : "");
-}
-
-/// For an event that was ignored: a hint, if it has the name of an event type that is waited for
-/// but not its payload.
-std::string tell_of_missing_payload(Chart& chart, const Event& event) {
-  std::string hint;
-  const auto compare = [&](const EventPattern& wanted) {
-    if (wanted.kind == nullptr || wanted.name != event.name() || wanted.matches(event)) return;
-    hint = " (it holds no " + std::string{wanted.kind->type.short_name()} + ')';
-  };
-  for_each_active(chart.root, [&](const Activation& state) {
-    for (const Rule& rule : state.row->rules(Topic::event)) compare(rule.event);
-  });
-  std::ranges::for_each(awaited_events(chart), compare);
-  return hint;
 }
 
 std::string tell_where(const Plan& plan) {
@@ -76,8 +60,9 @@ class Tracer::Listener final : public detail::AttachedProbe {
     if (how == Delivery::queued) item(flow, "defer " + std::string{event.name()});
     // An inner flow is offered every event, and most are not meant for it.
     if (how != Delivery::ignored || flow.is_inner) return;
-    item(flow,
-         "ignore " + std::string{event.name()} + detail::tell_of_missing_payload(chart(), event));
+    const std::string type{detail::missing_payload(chart(), event)};
+    item(flow, "ignore " + std::string{event.name()} +
+                   (type.empty() ? "" : " (it holds no " + type + ')'));
   }
 
   void before_transition(const Chart& flow, const detail::Plan& plan, const Cause& cause) override {

@@ -4,7 +4,9 @@
 #include <sceneflow/testing/harness.hpp>
 
 #include "core/duration_text.hpp"
+#include "core/names.hpp"
 #include "loop/loop_core.hpp"
+#include "script/telling.hpp"
 #include "testing/harness_parts.hpp"
 #include "testing/tree.hpp"
 
@@ -17,6 +19,30 @@ void take_or_refuse(detail::Rig& rig, const Step& step) {
   const Result<void> taken = rig.apply(step);
   if (!taken) detail::refuse(print_step(step) + ": " + taken.problems().front().message);
 }
+
+/// Notices an event of a script that is ignored since the script could not give its payload. A
+/// replay that passed over it would seem to show that a bug is gone.
+class PayloadCheck final : public detail::AttachedProbe {
+ public:
+  PayloadCheck(const MachineRef& machine, const detail::Script& script)
+      : AttachedProbe(machine), script_(script) {}
+
+  std::string complaint;
+
+ private:
+  void on_delivered(const detail::Chart& flow, const Event& event, Delivery how) override {
+    if (how != Delivery::ignored || flow.is_inner) return;
+    const std::string type{detail::missing_payload(chart(), event)};
+    const auto sends_it = [&](const Step& step) {
+      return step.kind == Step::Kind::send && step.name == event.name();
+    };
+    if (type.empty() || std::ranges::none_of(script_, sends_it)) return;
+    complaint = detail::in_quotes(event.name()) + " was ignored, since it holds no " + type +
+                "; give replay the samples that the explorer had, or the step a text";
+  }
+
+  const detail::Script& script_;
+};
 
 }  // namespace
 
@@ -49,6 +75,7 @@ void AnyHarness::start_at(std::string_view state) {
   if (base_machine().status() == RunStatus::running) {
     detail::refuse("start_at: the machine is running; machine().apply_state() moves it");
   }
+  impl_->rig.require_state("start_at", state);
   base_machine().apply_state(state);
 }
 
@@ -88,10 +115,12 @@ Result<void> AnyHarness::replay(std::string_view script, const std::vector<Event
 
   impl_->rig.use_samples(events);
   if (!base_machine().finished()) start();
+  PayloadCheck payloads{base_machine(), steps.value()};
   std::size_t number = 0;
   for (const Step& step : steps.value()) {
     ++number;
-    const Result<void> taken = impl_->rig.apply(step);
+    Result<void> taken = impl_->rig.apply(step);
+    if (!payloads.complaint.empty()) taken = detail::failure(payloads.complaint, step.place);
     if (taken) continue;
     Problem problem = taken.problems().front();
     problem.message = "the replay departs at step " + std::to_string(number) + ", " +

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/names.hpp"
 #include "testing/shrink.hpp"
 #include "testing/words.hpp"
 
@@ -68,6 +69,7 @@ class Inquest {
   std::optional<Schedule> is_stuck(const Schedule& schedule, const Thoroughness& thoroughness) {
     met_.clear();
     std::optional<Schedule> taken;
+    std::string final_state;
     for (std::size_t count = 0; count < thoroughness.walks; ++count) {
       Walk walk{search_, schedule};
       if (!taken) taken = walk.trial().schedule();
@@ -75,9 +77,13 @@ class Inquest {
       if (walk_home(walk, manner, thoroughness.length * search_.settings.steps, met_)) {
         return std::nullopt;
       }
+      if (walk.trial().is_in_final_state())
+        final_state = walk.trial().rig().machine().active().front();
     }
     const auto shows_the_way = [&](const Schedule& ending) { return leads_on(*taken, ending); };
-    return std::ranges::any_of(search_.endings, shows_the_way) ? std::nullopt : taken;
+    if (std::ranges::any_of(search_.endings, shows_the_way)) return std::nullopt;
+    endless_final_ = std::move(final_state);
+    return taken;
   }
 
   void explain_what_was_met() {
@@ -95,6 +101,9 @@ class Inquest {
     const auto lacking = search_.repertoire.lacking_samples(outlook_of(trial.rig()));
     if (!lacking.empty()) {
       message += "the explorer needs events() to send " + comma_list(lacking);
+    } else if (!endless_final_.empty()) {
+      message += "the machine ends only when the command of the final state " +
+                 in_quotes(endless_final_) + " does, and that was never seen";
     } else if (!search_.endings.empty() || search_.settings.succeed_commands) {
       message += "nothing was found that leads from here to the end";
     } else {
@@ -107,6 +116,7 @@ class Inquest {
 
   Search& search_;
   std::vector<Situation*> met_;  // by the last is_stuck
+  std::string endless_final_;    // where the last schedule that was stuck got to, if it is final
 };
 
 }  // namespace

@@ -35,7 +35,9 @@ std::string tree_of(const StateView& state, std::string indent) {
 
 std::string print_tree(const MachineRef& machine) {
   const std::string text = tree_of(inspect(chart_of(machine)), "  ");
-  return text.empty() ? "  nothing\n" : text;
+  if (!text.empty()) return text;
+  const bool has_started = machine.finished() || machine.status() == RunStatus::running;
+  return has_started ? "  nothing\n" : "  nothing: the machine has not been started\n";
 }
 
 }  // namespace sceneflow::detail

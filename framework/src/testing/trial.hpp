@@ -39,6 +39,7 @@ class Trial {
   [[nodiscard]] const std::optional<Failure>& failure() const noexcept { return failure_; }
   [[nodiscard]] const Schedule& schedule() const noexcept { return schedule_; }
   [[nodiscard]] const Rig& rig() const noexcept { return rig_; }
+  [[nodiscard]] bool is_in_final_state() const;
 
   /// The work so far, in ordinary steps. A wait across a thousand timers counts as many.
   [[nodiscard]] std::size_t effort() const;
@@ -50,7 +51,6 @@ class Trial {
   };
 
   bool inject(Step fail);
-  [[nodiscard]] bool is_in_final_state() const;
   [[nodiscard]] bool is_already_set(const Step& step) const;
   [[nodiscard]] std::optional<Failure> check() const;
 

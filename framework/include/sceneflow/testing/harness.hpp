@@ -62,7 +62,7 @@ class AnyHarness {
   /// and the problem names that step and its line.
   ///
   /// `events` are samples of the types that the flow does not name or that have no text form, as
-  /// they were given to the explorer.
+  /// they were given to the explorer. An event that is ignored for want of its payload fails.
   Result<void> replay(std::string_view script, const std::vector<Event>& events = {});
 
   [[nodiscard]] Loop& loop() noexcept { return loop_; }
