@@ -58,6 +58,8 @@ void describe_commands(CLI::App& app, Call& call, Exit (*&chosen)(const Call&, c
   add_number(exploring, "--runs", call.runs, 1, "How many orders of steps to try");
   add_number(exploring, "--steps", call.depth, 1, "How many steps each of them takes");
   add_number(exploring, "--seed", call.seed, 0, "Picks those orders (0)");
+  exploring.add_flag("--fail-anything", call.fail_anything,
+                     "Also fail commands that have no fault route");
 
   CLI::App& converting = add("convert", &convert, "Turn YAML into SCXML, or SCXML into YAML");
   converting.add_option("-o,--output", call.output, "Ends in .yaml, .yml or .scxml")

@@ -27,6 +27,7 @@ struct Call {
   std::uint64_t seed = 0;
   std::optional<std::size_t> runs;
   std::optional<std::size_t> depth;
+  bool fail_anything = false;
 };
 
 Exit check(const Call& call, const Console& console);

@@ -15,6 +15,7 @@ detail::ExplorerSettings settings_for(const BareFlow& flow, const Call& call) {
   settings.make_controller = [] { return std::make_shared<detail::NoGame>(); };
   settings.vary_guards = true;
   settings.succeed_commands = true;
+  settings.fail_anything = call.fail_anything;
   settings.machine.seed = call.seed;
   settings.runs = call.runs.value_or(settings.runs);
   settings.steps = call.depth.value_or(settings.steps);

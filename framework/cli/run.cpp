@@ -130,6 +130,12 @@ Exit run(const Call& call, const Console& console) {
   const Result<Script> script = steps_of(call);
   console.report(flow);
   console.report(script);
+  const auto is_one_word = [](const std::string& step) {
+    return step.find(' ') == std::string::npos;
+  };
+  if (!script && call.steps.size() > 1 && std::ranges::all_of(call.steps, is_one_word)) {
+    console.err << "note: each step is one argument, so quote it, as in \"send pause\"\n";
+  }
   if (!flow || !script) return Exit::problem;
 
   Runner runner{flow.value(), call, console};

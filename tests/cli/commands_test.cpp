@@ -142,6 +142,13 @@ over:
 )"));
 }
 
+TEST_F(Program, ExploreFindsAMissingFaultRouteIfItMayFailAnything) {
+  folder_.write("hopeful.yaml", "states: {load: {run: Load, success: over}, over: {final: true}}");
+  EXPECT_EQ(call({"explore", "hopeful.yaml", "--runs", "5"}), Exit::fine);
+  EXPECT_EQ(call({"explore", "hopeful.yaml", "--runs", "5", "--fail-anything"}), Exit::problem);
+  EXPECT_THAT(out_, HasSubstr("\n    fail load\n"));
+}
+
 TEST_F(Program, ExploreFailsWhereTheFlowCanGetStuck) {
   folder_.write("maze.yaml", R"(states:
   gate: {on: {leave: out, enter: left}}

@@ -65,6 +65,12 @@ TEST_F(RunCommand, NothingRunsUnlessEveryStepCanBeRead) {
   EXPECT_THAT(err_, HasSubstr("<steps>:2:6: error: '5' is no duration"));
 }
 
+TEST_F(RunCommand, AStepThatWasSplitIntoArgumentsGetsAHint) {
+  EXPECT_EQ(call({"run", "scene.yaml", "send", "pause"}), Exit::problem);
+  EXPECT_THAT(err_,
+              EndsWith("note: each step is one argument, so quote it, as in \"send pause\"\n"));
+}
+
 TEST_F(RunCommand, AScriptMayBeUtf16AndComesBeforeTheArguments) {
   std::string script = "\xff\xfe";
   for (const char letter : std::string{"succeed load\r\n"}) script += {letter, '\0'};
