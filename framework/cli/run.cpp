@@ -133,7 +133,8 @@ Exit run(const Call& call, const Console& console) {
   const auto is_one_word = [](const std::string& step) {
     return step.find(' ') == std::string::npos;
   };
-  if (!script && call.steps.size() > 1 && std::ranges::all_of(call.steps, is_one_word)) {
+  const bool looks_split = call.steps.size() > 1 && std::ranges::all_of(call.steps, is_one_word);
+  if (!script && !call.script && looks_split) {
     console.err << "note: each step is one argument, so quote it, as in \"send pause\"\n";
   }
   if (!flow || !script) return Exit::problem;

@@ -77,8 +77,9 @@ class Inquest {
       if (walk_home(walk, manner, thoroughness.length * search_.settings.steps, met_)) {
         return std::nullopt;
       }
-      if (walk.trial().is_in_final_state())
+      if (walk.trial().is_in_final_state()) {
         final_state = walk.trial().rig().machine().active().front();
+      }
     }
     const auto shows_the_way = [&](const Schedule& ending) { return leads_on(*taken, ending); };
     if (std::ranges::any_of(search_.endings, shows_the_way)) return std::nullopt;
