@@ -34,7 +34,7 @@ std::string tree_of(const StateView& state, std::string indent) {
 }  // namespace
 
 std::string print_tree(const MachineRef& machine) {
-  const std::string text = tree_of(inspect(chart_of(machine)), "  ");
+  std::string text = tree_of(inspect(chart_of(machine)), "  ");
   if (!text.empty()) return text;
   const bool has_started = machine.finished() || machine.status() == RunStatus::running;
   return has_started ? "  nothing\n" : "  nothing: the machine has not been started\n";
