@@ -13,7 +13,9 @@ constexpr std::size_t widest_inline_value = 64;
 
 /// Takes what the tree needs on one line from `room`, and says whether that was enough.
 bool fits_in(std::size_t& room, const Args& tree) {
-  const std::size_t width = tree.key().size() + node_of(tree).text.size() + 4;
+  // An empty value is written `~`, however it was spelled, so a rewritten file keeps its layout.
+  const std::size_t text = tree.is_text() ? node_of(tree).text.size() : 0;
+  const std::size_t width = tree.key().size() + text + 4;
   if (width > room) return false;
   room -= width;
   return std::ranges::all_of(node_of(tree).items, [&](const Args& item) {

@@ -1,0 +1,2 @@
+states:
+  a: {run: Room, args: {a: , b: mmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmm}}
