@@ -1,18 +1,18 @@
 # Test, benchmark and fuzz targets. See targets.cmake for NEEDS.
 
-# Every test program shares one precompiled header, since most of a test file's cost is GoogleMock.
+# Every test program shares one precompiled header, since parsing is half of a test file's cost.
 function(_sceneflow_use_test_header target)
   if(NOT TARGET sceneflow_test_header)
     file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/test_header.cpp" CONTENT "int main() {}\n")
     add_executable(sceneflow_test_header EXCLUDE_FROM_ALL "${PROJECT_BINARY_DIR}/test_header.cpp")
-    target_link_libraries(sceneflow_test_header PRIVATE GTest::gmock Threads::Threads)
+    target_link_libraries(sceneflow_test_header PRIVATE sceneflow GTest::gmock Threads::Threads)
     target_compile_features(sceneflow_test_header PRIVATE cxx_std_20)
     # A compiler cache could hand back a header that names another build folder's files.
     set_target_properties(sceneflow_test_header PROPERTIES CXX_COMPILER_LAUNCHER "")
     target_precompile_headers(sceneflow_test_header PRIVATE
       <algorithm> <array> <chrono> <coroutine> <filesystem> <fstream> <functional> <map> <memory>
       <memory_resource> <optional> <span> <string> <thread> <variant> <vector>
-      <gmock/gmock.h> <gtest/gtest.h>)
+      <boost/signals2/signal.hpp> <gmock/gmock.h> <gtest/gtest.h> <sceneflow/sceneflow.hpp>)
   endif()
   target_precompile_headers(${target} REUSE_FROM sceneflow_test_header)
 endfunction()
@@ -40,10 +40,11 @@ macro(_sceneflow_select_tests)
   endforeach()
 endmacro()
 
-# sceneflow_tests([SOURCES ...] [NEEDS ...]): one GoogleTest program, test_FOLDER, and one CTest
-# entry. SCENEFLOW_SOURCE_DIR is the project's path; with `cli`, SCENEFLOW_PROGRAM is the program's.
+# sceneflow_tests([SLOW] [SOURCES ...] [NEEDS ...]): one GoogleTest program, test_FOLDER, and one
+# CTest entry. SCENEFLOW_SOURCE_DIR is the project's path; with `cli`, SCENEFLOW_PROGRAM is the
+# program's. A SLOW one starts first, so that no core waits for it at the end.
 function(sceneflow_tests)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SOURCES;NEEDS")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "SLOW" "" "SOURCES;NEEDS")
   _sceneflow_read_folder()
   if(NOT arg_SOURCES)
     set(arg_SOURCES ${sources} ${tests})
@@ -68,6 +69,9 @@ function(sceneflow_tests)
   add_dependencies(unit_tests ${target})
   add_test(NAME ${folder} COMMAND ${target} --gtest_brief=1)
   set_tests_properties(${folder} PROPERTIES TIMEOUT 600 LABELS unit)
+  if(arg_SLOW)
+    set_tests_properties(${folder} PROPERTIES COST 1000)
+  endif()
 endfunction()
 
 # sceneflow_benchmarks([SOURCES ...] [NEEDS ...]): bin/benchmarks (target benchmarks).

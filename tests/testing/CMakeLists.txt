@@ -1,1 +1,1 @@
-sceneflow_tests(NEEDS testing)
+sceneflow_tests(SLOW NEEDS testing)
