@@ -90,10 +90,12 @@ struct Transition {
   std::vector<Guard> guards;      // all must hold; for Trigger::when the first is the condition
   std::vector<Action> actions;
   std::optional<CommandSpec> via;
+  std::optional<CommandSpec> overlap;  // takes over the resources of the states that are left
   Move move = Move::unfinished;
   std::vector<Target> targets;  // Move::to has several if it names a state in several regions
   bool reenter = false;
   bool consume = false;
+  bool keep_running = false;      // Move::push: the commands under it are not paused
   bool own_success_only = false;  // not when the state succeeds because its children are complete
   Place place;
   StateId source = no_state;  // compiled
@@ -106,11 +108,13 @@ struct State {
   StateId parent = no_state;
   StateKind kind = StateKind::ordinary;
   bool final = false;
+  bool rebuild = false;  // a restore runs its finished commands again
   /// Descendants to enter by default; for a history, while it has recorded nothing.
   std::vector<Reference> initial;
   std::vector<Action> initial_actions;  // run when that default is used
   std::optional<CommandSpec> command;
   std::vector<CommandSpec> with;
+  std::optional<CommandSpec> exit_via;
   std::vector<Action> on_enter, on_exit, on_suspend, on_resume;
   std::vector<EventSpec> defers;
   std::vector<Transition> transitions;
@@ -130,12 +134,14 @@ auto action_lists(std::derived_from<State> auto& state) {
                     &state.on_resume};
 }
 
-/// Visits a state's own command, its `with` commands, and those of its graceful exits.
+/// Visits a state's own command, its `with` commands, and those of its exits and overlaps.
 void for_each_command(std::derived_from<State> auto& state, const auto& visit) {
   if (state.command) visit(*state.command);
   for (auto& command : state.with) visit(command);
+  if (state.exit_via) visit(*state.exit_via);
   for (auto& transition : state.transitions) {
     if (transition.via) visit(*transition.via);
+    if (transition.overlap) visit(*transition.overlap);
   }
 }
 

@@ -13,7 +13,19 @@ enum class StateKind : unsigned char { ordinary, parallel, shallow_history, deep
 enum class Trigger : unsigned char { event, success, fault, outcome, after, when, always };
 
 /// What a transition does to the active states.
-enum class Move : unsigned char { unfinished, stay, to, push, pop, replace, back, best, random };
+enum class Move : unsigned char {
+  unfinished,
+  stay,
+  to,
+  push,
+  pop,
+  replace,
+  back,
+  best,
+  random,
+  pop_to,
+  skip
+};
 
 /// When a state's action runs.
 enum class Moment : unsigned char { enter, exit, suspend, resume };
