@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # In order. Layers that `|` joins may not know one another.
-ORDER = """core loop command flow machine persist introspect api script diagram
+ORDER = """core expression loop command flow machine persist introspect api quest script diagram
            files/io files/yaml_tree files/common files/yaml|files/scxml|files/json files
            explorer testing inspector cli""".split()
 RANK = {layer: rank for rank, peers in enumerate(ORDER) for layer in peers.split("|")}

@@ -84,6 +84,10 @@ std::string words_for(const Action& action) {
       return "cancel " + action.id;
     case Action::Kind::log:
       return "log";
+    case Action::Kind::set:
+      return "set " + action.variable.name;
+    case Action::Kind::send_up:
+      return "send up " + action.text;
     case Action::Kind::choose:
       break;
   }

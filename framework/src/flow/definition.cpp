@@ -64,7 +64,7 @@ std::string StateIndex::unknown(std::string_view name) const {
   return "there is no state " + in_quotes(name) + suggestion(name, names_);
 }
 
-Result<SharedDefinition> compile(Model model, Findings findings) {
+Result<SharedDefinition> compile(Model model, Findings findings, const GameNames& /*game*/) {
   sort_states(model);
   resolve_names(model, findings);
   check_structure(model, findings);

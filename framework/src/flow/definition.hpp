@@ -1,7 +1,10 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -52,9 +55,19 @@ class SCENEFLOW_API Definition {
 
 using SharedDefinition = std::shared_ptr<const Definition>;
 
+/// The registry's guards and scores, which expressions call by name.
+struct GameNames {
+  using Callbacks = std::map<std::string, Callback, std::less<>>;
+
+  const Callbacks* guards = nullptr;
+  const Callbacks* scores = nullptr;
+  const Callback* stand_in = nullptr;  // without a game: for any name that may be one of those
+};
+
 /// Checks a model and makes it runnable. Its findings join those that a reader already has, so
 /// that one run reports them all.
-SCENEFLOW_API Result<SharedDefinition> compile(Model model, Findings findings = {});
+SCENEFLOW_API Result<SharedDefinition> compile(Model model, Findings findings = {},
+                                               const GameNames& game = {});
 
 inline const SharedDefinition& definition_of(const AnyFlow& flow) { return Access::impl(flow); }
 

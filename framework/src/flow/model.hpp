@@ -14,6 +14,7 @@
 #include <sceneflow/duration.hpp>
 
 #include "core/place.hpp"
+#include "expression/expression.hpp"
 
 // The one description of a flow. The builder and the file readers write it; `compile` checks it
 // and fills in the fields marked so; diagrams, writers and the explorer read it.
@@ -23,6 +24,7 @@ namespace sceneflow::detail {
 inline constexpr StateId root_state = 0;
 inline constexpr StateId no_state = ~StateId{0};
 inline constexpr std::size_t deepest_state = 64;
+inline constexpr std::size_t most_variables = 10'000;
 
 /// Whether a state's success or fault sets it off.
 constexpr bool is_outcome(Trigger trigger) noexcept {
@@ -41,18 +43,48 @@ struct Reference {
   StateId id = no_state;  // compiled
 };
 
+using VariableId = std::uint32_t;
+inline constexpr VariableId no_variable = ~VariableId{0};
+
+/// A reader gives `first` or `initializer`, or for SCXML's `<data>` without `expr` neither.
+struct Variable {
+  std::string name;
+  Place place;
+  Value first{};                            // compiled, if there is an initializer
+  std::optional<Expression> initializer{};  // of literals and earlier variables
+  ValueType type = ValueType::none;         // compiled: that of `first`, or of what is assigned
+};
+
+/// A variable, by name.
+struct VariableReference {
+  std::string name;  // without a `$`
+  Place place;
+  VariableId id = no_variable;  // compiled
+};
+
+/// `compile` turns an expression that is only a guard's name, `in STATE`, `true` or `false`, with
+/// or without `not`, into a guard of that kind.
 struct Guard {
-  enum class Kind : unsigned char { call, in_state, constant };
+  enum class Kind : unsigned char { call, in_state, constant, expression };
 
   Kind kind = Kind::call;
   bool negated = false;  // a constant is true unless negated
   Callback callback;     // call
   Reference state;       // in_state
+  /// call: what `{has: {item: key}}` gives it. Nothing for a bare name.
+  std::optional<Args> args{};
+  std::optional<Expression> expression{};  // expression, which is never `negated`
 };
 
-/// A call into the game, or a piece of SCXML's executable content.
+/// SCXML's `<param>`: an entry of an event's `Args` payload.
+struct Parameter {
+  std::string name;
+  Expression value;
+};
+
+/// A call into the game, or something that the flow does by itself.
 struct Action {
-  enum class Kind : unsigned char { call, raise, send, cancel, log, choose };
+  enum class Kind : unsigned char { call, raise, send, cancel, log, choose, set, send_up };
 
   /// The first branch whose guards all hold is run.
   struct Branch {
@@ -62,11 +94,19 @@ struct Action {
 
   Kind kind = Kind::call;
   Callback callback;             // call
-  std::string text;              // raise, send: the event; log: the expression
+  std::string text;              // raise, send, send_up: the event; log: as it was written
   std::string id;                // send, cancel: the id of the send; log: the label
   Duration delay{};              // send
   std::vector<Branch> branches;  // choose
   Place place;
+  /// call: what `{give: {item: potion}}` gives it, and nothing for a bare name.
+  /// raise, send, send_up: the payload, which is a `std::string` if this is a text.
+  std::optional<Args> args{};
+  std::vector<Parameter> parameters{};  // raise, send, send_up: the payload, in place of `args`
+  VariableReference variable{};         // set, which has one; a map of several is several actions
+  /// set: the value. raise, send, send_up: a text payload, in place of `args`.
+  /// log: what to log in place of `text`; `compile` drops one that it cannot read, without a word.
+  std::optional<Expression> expression{};
 };
 
 /// The events that a transition takes or a state defers.
@@ -81,13 +121,50 @@ struct Target {
   Reference state;
   Callback score;     // Move::best
   double weight = 1;  // Move::random
+  /// Move::best, in place of `score`. `compile` turns a score's bare name into that.
+  std::optional<Expression> expression{};
+};
+
+/// A line of a script. If its guards hold, it does what its kind says, and then runs its actions.
+struct Line {
+  enum class Kind : unsigned char {
+    act,       // nothing but the actions
+    run,       // `command`, to its end; its fault is the script's
+    wait,      // `delay`
+    wait_for,  // `event`, which the actions get as their cause
+    skipped,   // until a skip begins
+    any,       // the first of `lines` to end
+    all,       // all of `lines`, side by side
+    sequence,  // all of `lines`, one after the other
+    fail,      // ends the script with a fault for `reason`, after the actions
+  };
+
+  Kind kind = Kind::act;
+  std::string id;  // optional
+  std::vector<Guard> guards;
+  std::vector<Action> actions;
+  std::optional<CommandSpec> command;
+  Duration delay{};
+  std::optional<VariableReference> delay_variable;  // `wait: $limit`, in place of `delay`
+  EventSpec event;
+  std::string reason;
+  std::vector<Line> lines;
+  Place place;
+  std::string key;  // compiled: what a save knows it by, which is its id or a hash of its content
+};
+
+/// What `CommandSpec::script` points to.
+struct Lines {
+  std::vector<Line> lines;
 };
 
 struct Transition {
   Trigger trigger = Trigger::event;
   std::vector<EventSpec> events;  // Trigger::event: any of them
   Duration delay{};               // Trigger::after
-  std::vector<Guard> guards;      // all must hold; for Trigger::when the first is the condition
+  /// Trigger::after, in place of `delay`: a variable that is read when the state is entered.
+  std::optional<VariableReference> delay_variable;
+  std::vector<Guard> guards;  // all must hold; for Trigger::when the first is the condition
   std::vector<Action> actions;
   std::optional<CommandSpec> via;
   std::optional<CommandSpec> overlap;  // takes over the resources of the states that are left
@@ -134,6 +211,14 @@ auto action_lists(std::derived_from<State> auto& state) {
                     &state.on_resume};
 }
 
+/// Visits each line, and after it those inside it.
+void for_each_line(auto& lines, const auto& visit) {
+  for (auto& line : lines) {
+    visit(line);
+    for_each_line(line.lines, visit);
+  }
+}
+
 /// Visits a state's own command, its `with` commands, and those of its exits and overlaps.
 void for_each_command(std::derived_from<State> auto& state, const auto& visit) {
   if (state.command) visit(*state.command);
@@ -152,6 +237,11 @@ struct Model {
   bool raises_done_events = false;    // SCXML's done.state.ID
   bool starts_commands_late = false;  // once the macrostep is over, if the state is still active
   std::vector<const EventKind*> event_kinds;  // event types beyond those of the transitions
+  std::vector<Variable> variables;
+  /// Whether `$name` and `$$` mean something in the args of commands, guards, actions and events,
+  /// as they do from version 2 on. Those args are kept as they were written.
+  bool expands_args = false;
+  std::vector<Callback> callbacks;  // compiled: the guards and scores that expressions call
 };
 
 }  // namespace sceneflow::detail

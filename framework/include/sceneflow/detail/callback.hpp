@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <sceneflow/args.hpp>
 #include <sceneflow/cause.hpp>
 #include <sceneflow/detail/box.hpp>
 #include <sceneflow/named.hpp>
@@ -16,11 +17,14 @@ namespace sceneflow::detail {
 /// not called, if it takes a payload that the cause lacks.
 struct Callback {
   using Invoke = double (*)(const void* function, void* controller, const Cause& cause);
+  using InvokeWithArgs = double (*)(const void* function, void* controller, const Cause& cause,
+                                    const Args& args);
 
   std::string name;  // empty unless `named`
   Box function;
   Invoke invoke = nullptr;
-  const EventKind* needs = nullptr;  // the event type without which it is not called
+  const EventKind* needs = nullptr;           // the event type without which it is not called
+  InvokeWithArgs invoke_with_args = nullptr;  // null unless it takes a flow file's args
 
   [[nodiscard]] const void* address() const noexcept {
     return function.empty() ? nullptr : function.address();
