@@ -6,6 +6,7 @@
 #include "commands.hpp"
 #include "core/names.hpp"
 #include "files/io/replace_file.hpp"
+#include "files/loader.hpp"
 #include "files/scxml/writer.hpp"
 #include "files/yaml/writer.hpp"
 #include "flow/definition.hpp"
@@ -57,6 +58,21 @@ BareFlow moved(const BareFlow& flow, const fs::path& old_file, const fs::path& n
   return detail::Access::make<BareFlow>(std::make_shared<detail::Definition>(std::move(model)));
 }
 
+/// An SCXML file that has errors only in its scripts is still drawn, and those become warnings.
+Result<BareFlow> load_to_draw(const std::string& path) {
+  Result<BareFlow> flow = load_bare_flow(path);
+  if (flow) return flow;
+  const Registry<detail::NoGame> registry = detail::stand_in_registry();
+  const Result<BareFlow> sketch = detail::as_flow<detail::NoGame>(
+      detail::Loader{detail::Access::impl(registry)}.sketch(text_as_path(path)));
+  if (!sketch) return flow;
+  std::vector<Problem> warnings = detail::findings_in(flow);
+  for (Problem& problem : warnings) problem.severity = Problem::Severity::warning;
+  warnings.push_back(detail::problem_at(detail::place_of_file(path), Problem::Severity::warning,
+                                        "this chart cannot be run; its scripts are drawn as text"));
+  return {sketch.value(), Result<void>{std::move(warnings)}};
+}
+
 }  // namespace
 
 Exit draw(const Request& request, const Console& console) {
@@ -76,7 +92,7 @@ Exit draw(const Request& request, const Console& console) {
         ".png, .dot or .mmd file");
   }
 
-  const Result<BareFlow> flow = load_bare_flow(request.flow);
+  const Result<BareFlow> flow = load_to_draw(request.flow);
   if (!console.report(flow)) return Exit::problem;
   const std::string text = is_mermaid ? to_mermaid(flow.value()) : to_dot(flow.value());
   return write_output(is_image ? render_with_graphviz(text, ending.substr(1)) : text, request,

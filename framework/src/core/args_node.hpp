@@ -14,10 +14,14 @@ namespace sceneflow::detail {
 struct ArgsNode {
   enum class Kind : unsigned char { nothing, text, list, map };
 
+  /// A variable's first value is a text if it has quotes. A writer keeps only those it `needs`.
+  enum class Quotes : unsigned char { none, read, needed };
+
   Kind kind = Kind::nothing;
   std::string text;         // for `nothing`, how a file spelled it: "null", "~" or not at all
   std::vector<Args> items;  // those of a map have keys
   Place place;
+  Quotes quotes = Quotes::none;
 };
 
 SCENEFLOW_API Args make_args(ArgsNode node);

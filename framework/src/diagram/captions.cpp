@@ -18,13 +18,9 @@ std::string words_for(const EventSpec& event) { return event.name; }
 
 /// A key or value of `args`. It has quotes where it could be taken for more than one.
 std::string args_text(std::string_view text) {
-  constexpr std::size_t longest = 60;  // characters
-  std::string_view rest = text;
-  for (std::size_t i = 0; i < longest && !rest.empty(); ++i) take_character(rest);
-  text.remove_suffix(rest.size());
-  const std::string shown = std::string{text} + (rest.empty() ? "" : "...");
+  const std::string shown = shortened(text);
   const bool is_plain =
-      !text.empty() && trimmed(text) == text && text.find_first_of(",:[]{}") == text.npos;
+      !shown.empty() && trimmed(shown) == shown && shown.find_first_of(",:[]{}") == shown.npos;
   return is_plain ? shown : '"' + shown + '"';
 }
 
@@ -142,6 +138,14 @@ std::string move_phrase(const Transition& transition, const Target* target) {
 }
 
 }  // namespace
+
+std::string shortened(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  std::string_view rest = text;
+  for (std::size_t i = 0; i < longest && !rest.empty(); ++i) take_character(rest);
+  text.remove_suffix(rest.size());
+  return std::string{text} + (rest.empty() ? "" : "...");
+}
 
 std::vector<Phrases> captions_of(const State& state) {
   std::vector<Phrases> captions;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "flow/model.hpp"
@@ -11,6 +12,9 @@ namespace sceneflow::detail {
 
 /// One caption, in parts between which a line may break.
 using Phrases = std::vector<std::string>;
+
+/// With dots in place of what follows its first 60 characters.
+SCENEFLOW_API std::string shortened(std::string_view text);
 
 /// What a state runs and does.
 std::vector<Phrases> captions_of(const State& state);

@@ -32,6 +32,11 @@ Loaded Loader::load(const fs::path& path) && {
   return std::move(*this).parse(bytes.value(), path);
 }
 
+Loaded Loader::sketch(const fs::path& path) && {
+  is_sketch_ = true;
+  return std::move(*this).load(path);
+}
+
 Loaded Loader::parse(std::string_view bytes, const fs::path& path) && {
   SharedDefinition definition = compile_file(bytes, {path, identity_of(path)});
   return {std::move(definition), Result<void>{std::move(problems_)}};
@@ -41,6 +46,7 @@ SharedDefinition Loader::compile_file(std::string_view bytes, const OpenFile& fi
   ReadContext context{bindings_, budgets_, [this](const Token& name, Findings& findings) {
                         return include(name, findings);
                       }};
+  context.is_sketch = is_sketch_;
   for (const auto& event : bindings_.events) context.model.event_kinds.push_back(event.second);
   const std::string path = path_as_text(file.path);
   bool is_readable = true;
@@ -59,7 +65,9 @@ SharedDefinition Loader::compile_file(std::string_view bytes, const OpenFile& fi
     add_problems(context.findings.result());
     return nullptr;
   }
-  const Loaded compiled = compile(std::move(context.model), std::move(context.findings));
+  const GameNames game{&bindings_.guards, &bindings_.scores,
+                       bindings_.stand_ins != nullptr ? &bindings_.stand_ins->callback : nullptr};
+  const Loaded compiled = compile(std::move(context.model), std::move(context.findings), game);
   add_problems(compiled);
   return compiled ? compiled.value() : nullptr;
 }

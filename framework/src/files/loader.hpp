@@ -23,6 +23,10 @@ class Loader {
       : bindings_(bindings), read_bytes_(std::move(read_bytes)) {}
 
   Loaded load(const std::filesystem::path& path) &&;
+
+  /// Reads each script of an SCXML file as a mere name. The flow is only fit to be drawn.
+  Loaded sketch(const std::filesystem::path& path) &&;
+
   Loaded parse(std::string_view bytes, const std::filesystem::path& path) &&;
 
  private:
@@ -41,6 +45,7 @@ class Loader {
   std::vector<OpenFile> open_files_;  // from the outermost file inwards
   std::map<std::filesystem::path, SharedDefinition> loaded_files_;  // null for one with problems
   std::vector<Problem> problems_;
+  bool is_sketch_ = false;
 };
 
 }  // namespace sceneflow::detail

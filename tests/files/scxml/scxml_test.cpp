@@ -329,14 +329,14 @@ TEST(Scxml, NamespacesGoByTheirAddressNotTheirPrefix) {
 }
 
 TEST(ScxmlProblems, ScriptsAreRefusedByElementAndLine) {
-  EXPECT_THAT(problems_of(chart("<datamodel><data id='n'/></datamodel>\n"
+  EXPECT_THAT(problems_of(chart("<datamodel><data id='n'>[1]</data></datamodel>\n"
                                 "<state id='a'><onentry><script>n = 1</script>\n"
-                                "<assign location='n'/></onentry>\n"
-                                "<transition cond='n > 1' target='a'/></state>")),
-              ElementsAre(testing::StartsWith("2:12: <data> needs a script engine"),
+                                "<foreach array='n' item='i'/></onentry>\n"
+                                "<final><donedata/></final></state>")),
+              ElementsAre(testing::StartsWith("2:12: this needs a script engine"),
                           testing::StartsWith("3:24: this <script> needs a script engine"),
-                          testing::StartsWith("4:1: <assign> needs a script engine"),
-                          testing::StartsWith("5:13: 'n > 1' needs a script engine")));
+                          testing::StartsWith("4:1: <foreach> needs a script engine"),
+                          testing::StartsWith("5:8: <donedata> needs a script engine")));
 }
 
 TEST(ScxmlProblems, NothingIsIgnoredInSilence) {
@@ -356,7 +356,7 @@ TEST(ScxmlProblems, NothingIsIgnoredInSilence) {
               ElementsAre("3:9: <raise> needs the attribute 'event'"));
   EXPECT_THAT(in_state("<onexit><send event='x' delay='5'/></onexit>"),
               OnlyProblem("3:25: a duration needs a unit"));
-  EXPECT_THAT(in_state("<onexit><send event='x' target='#_parent'/></onexit>"),
+  EXPECT_THAT(in_state("<onexit><send event='x' target='#_child'/></onexit>"),
               OnlyProblem("3:9: a chart can only <send> to itself"));
   EXPECT_THAT(in_state("<qt:info/>"), OnlyProblem("3:1: the prefix 'qt' is not declared"));
 }
@@ -418,11 +418,11 @@ TEST(ScxmlProblems, YamlSaysWhatItLosesOfAnInvokesEnd) {
 
 TEST(ScxmlProblems, WhatYamlCannotSayIsRefusedByName) {
   const auto flow =
-      parsed(chart("<state id='a'><onentry><send event='x'/></onentry>\n"
+      parsed(chart("<state id='a'><onentry><send event='x' delay='1s'/></onentry>\n"
                    "<transition cond='ready' target='b'/>\n"
                    "<transition event='done.state.a' target='b'/></state><final id='b'/>"));
   EXPECT_THAT(problems_in(sceneflow::detail::write_yaml(flow.value())),
-              ElementsAre("2:24: YAML cannot say SCXML's <send>",
+              ElementsAre(testing::StartsWith("2:24: YAML cannot say SCXML's <send>"),
                           testing::StartsWith("3:1: YAML cannot say a transition without an event"),
                           testing::StartsWith("4:1: YAML cannot say that 'done.state.a' takes")));
 }

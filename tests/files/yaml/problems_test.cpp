@@ -69,8 +69,8 @@ TEST(YamlProblems, KeysThatExcludeEachOtherAreRefused) {
 
 TEST(YamlProblems, ALaterVersionIsRefusedBeforeItsKeysAre) {
   EXPECT_THAT(
-      problems_of("sceneflow: 2\nnovelty: x\nstates: {a: }"),
-      ElementsAre("1:12: this release reads version 1 of the format, and the file has '2'"));
+      problems_of("sceneflow: 3\nnovelty: x\nstates: {a: }"),
+      ElementsAre("1:12: this release reads versions 1 and 2 of the format, and the file has '3'"));
 }
 
 TEST(YamlProblems, AFileThatIsNoFlowSaysWhatItHolds) {

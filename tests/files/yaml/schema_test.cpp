@@ -56,12 +56,13 @@ bool allows(const Args& rule, const Sample& value) {
 bool reader_allows(const std::string& flow, std::string_view key) {
   return std::ranges::none_of(problems_of(flow), [&](const std::string& problem) {
     return problem.find('\'' + std::string{key} + "' needs") != std::string::npos ||
-           problem.find("reads version 1") != std::string::npos;
+           problem.find("reads versions 1 and 2") != std::string::npos;
   });
 }
 
 void expect_agreement(const Args& rule, std::span<const std::string_view> keys,
-                      const std::string& before, const std::string& after) {
+                      const std::string& before, const std::string& after,
+                      const std::string& before_args = "run: A, ") {
   std::set<std::string_view> listed;
   for (const Args& property : rule["properties"].items()) listed.insert(property.key());
   EXPECT_EQ(listed, (std::set<std::string_view>{keys.begin(), keys.end()}));
@@ -72,7 +73,7 @@ void expect_agreement(const Args& rule, std::span<const std::string_view> keys,
   for (const std::string_view key : keys) {
     for (const Sample& sample : samples) {
       const std::string entry =
-          (key == "args" ? "run: A, " : "") + std::string{key} + ": " + sample.text;
+          (key == "args" ? before_args : "") + std::string{key} + ": " + sample.text;
       EXPECT_EQ(allows(rule["properties"][key], sample), reader_allows(before + entry + after, key))
           << entry;
     }
@@ -82,9 +83,11 @@ void expect_agreement(const Args& rule, std::span<const std::string_view> keys,
 TEST(Schema, HasTheReadersKeysAndKindsOfValue) {
   const Args definitions = schema()["definitions"];
   expect_agreement(schema(), detail::flow_keys, "{", "}");
-  expect_agreement(definitions["state"], detail::state_keys, "states: {a: {", "}}");
-  expect_agreement(definitions["command"], detail::command_keys, "with: {", "}");
-  expect_agreement(definitions["transition"], detail::transition_keys, "fault: {", "}");
+  expect_agreement(definitions["state"], detail::state_keys, "sceneflow: 2\nstates: {a: {", "}}");
+  expect_agreement(definitions["command"], detail::command_keys, "sceneflow: 2\nwith: {", "}");
+  expect_agreement(definitions["transition"], detail::transition_keys, "sceneflow: 2\nfault: {",
+                   "}", "send: e, ");
+  expect_agreement(definitions["line"], detail::line_keys, "sceneflow: 2\nwith: {script: {", "}}");
 }
 
 }  // namespace

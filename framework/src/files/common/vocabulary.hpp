@@ -31,10 +31,45 @@ inline constexpr auto move_names = std::to_array<Keyword<Move>>({{"to", Move::to
                                                                  {"replace", Move::replace},
                                                                  {"back", Move::back},
                                                                  {"best", Move::best},
-                                                                 {"random", Move::random}});
+                                                                 {"random", Move::random},
+                                                                 {"pop_to", Move::pop_to},
+                                                                 {"skip", Move::skip}});
+
+constexpr bool has_one_target(Move move) noexcept {
+  return move == Move::push || move == Move::replace || move == Move::pop_to;
+}
+
+inline constexpr auto yaml_lines =
+    std::to_array<Keyword<Line::Kind>>({{"run", Line::Kind::run},
+                                        {"flow", Line::Kind::run},
+                                        {"wait", Line::Kind::wait},
+                                        {"wait_for", Line::Kind::wait_for},
+                                        {"skipped", Line::Kind::skipped},
+                                        {"any", Line::Kind::any},
+                                        {"all", Line::Kind::all},
+                                        {"script", Line::Kind::sequence},
+                                        {"fail", Line::Kind::fail}});
+
+inline constexpr auto scxml_lines =
+    std::to_array<Keyword<Line::Kind>>({{"do", Line::Kind::act},
+                                        {"run", Line::Kind::run},
+                                        {"wait", Line::Kind::wait},
+                                        {"wait-for", Line::Kind::wait_for},
+                                        {"skipped", Line::Kind::skipped},
+                                        {"any", Line::Kind::any},
+                                        {"all", Line::Kind::all},
+                                        {"sequence", Line::Kind::sequence},
+                                        {"fail", Line::Kind::fail}});
+
+constexpr bool has_lines(Line::Kind kind) noexcept {
+  return kind == Line::Kind::any || kind == Line::Kind::all || kind == Line::Kind::sequence;
+}
 
 inline constexpr auto history_names = std::to_array<Keyword<StateKind>>(
     {{"shallow", StateKind::shallow_history}, {"deep", StateKind::deep_history}});
+
+inline constexpr auto yaml_actions = std::to_array<Keyword<Action::Kind>>(
+    {{"set", Action::Kind::set}, {"send", Action::Kind::send}, {"send_up", Action::Kind::send_up}});
 
 inline constexpr auto scxml_actions =
     std::to_array<Keyword<Action::Kind>>({{"script", Action::Kind::call},
@@ -42,7 +77,9 @@ inline constexpr auto scxml_actions =
                                           {"send", Action::Kind::send},
                                           {"cancel", Action::Kind::cancel},
                                           {"log", Action::Kind::log},
-                                          {"if", Action::Kind::choose}});
+                                          {"if", Action::Kind::choose},
+                                          {"assign", Action::Kind::set},
+                                          {"send", Action::Kind::send_up}});
 
 using ActionList = std::vector<Action> State::*;
 

@@ -10,6 +10,7 @@ namespace sceneflow::detail {
 inline constexpr std::size_t largest_file = std::size_t{16} * 1024 * 1024;
 inline constexpr std::size_t most_states = 100'000;
 inline constexpr std::size_t deepest_include = 64;
+inline constexpr std::size_t deepest_line = 16;  // of a script's lines in one another
 
 /// An error after which a file cannot be read any further. The loader turns it into a `Problem`.
 struct Unreadable {

@@ -6,19 +6,16 @@
 #include "core/duration_text.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "files/common/dollars.hpp"
 #include "files/io/text_file.hpp"
+#include "files/scxml/conditions.hpp"
+#include "files/scxml/data_model.hpp"
 #include "files/scxml/names.hpp"
+#include "files/scxml/sketch.hpp"
 #include "files/yaml_tree/tree.hpp"
 
 namespace sceneflow::detail {
 namespace {
-
-/// What stands between the quotes of a script's string literal. Other text comes back as it is.
-std::string_view unquoted(std::string_view text) {
-  const bool is_literal = text.size() >= 2 && (text.front() == '\'' || text.front() == '"') &&
-                          text.find(text.front(), 1) == text.size() - 1;
-  return is_literal ? text.substr(1, text.size() - 2) : text;
-}
 
 std::string text_or_empty(const std::optional<Token>& attribute) {
   return attribute ? attribute->name : std::string{};
@@ -61,43 +58,6 @@ Duration ScxmlContent::duration(const Token& text) {
   return context_.duration(text);  // reports it
 }
 
-std::vector<Guard> ScxmlContent::condition(const std::optional<Token>& attribute) {
-  std::vector<Guard> guards;
-  if (!attribute || attribute->name.empty()) return guards;
-  const std::string_view text = attribute->name;
-  for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 2) {
-    end = std::min(text.find("&&", start), text.size());
-    std::optional<Guard> guard = term(trimmed(text.substr(start, end - start)), attribute->place);
-    if (!guard) {
-      context_.findings.error(attribute->place,
-                              in_quotes(text) +
-                                  " needs a script engine; a condition is true, false, "
-                                  "In('state') or a guard's name, with ! and &&");
-      return {context_.constant(false, attribute->place)};
-    }
-    guards.push_back(std::move(*guard));
-  }
-  return guards;
-}
-
-std::optional<Guard> ScxmlContent::term(std::string_view text, const Place& place) {
-  bool negated = false;
-  for (; text.starts_with('!'); text = trimmed(text.substr(1))) negated = !negated;
-  Guard guard;
-  if (text == "true" || text == "false") {
-    guard = context_.constant(text == "true", place);
-  } else if (text.starts_with("In(") && text.find(')') == text.size() - 1) {
-    const std::string_view state = unquoted(trimmed(text.substr(3, text.size() - 4)));
-    guard = context_.in_state(name({std::string{state}, place}));
-  } else if (is_plain_name(text)) {
-    guard = context_.guard(name({std::string{text}, place}));
-  } else {
-    return std::nullopt;
-  }
-  guard.negated = guard.negated != negated;
-  return guard;
-}
-
 void ScxmlContent::add_actions(const XmlElement& block, std::vector<Action>& actions) {
   block.for_each_child([&](const XmlElement& child) { add_action(block, child, actions); });
 }
@@ -105,7 +65,9 @@ void ScxmlContent::add_actions(const XmlElement& block, std::vector<Action>& act
 void ScxmlContent::add_action(const XmlElement& parent, const XmlElement& element,
                               std::vector<Action>& actions) {
   const std::string_view kind = element.name();
-  if (kind == "script") {
+  if (auto sketch = context_.is_sketch ? sketched_action(element, context_) : std::nullopt) {
+    actions.push_back(std::move(*sketch));
+  } else if (kind == "script") {
     if (auto call = script(element)) actions.push_back(std::move(*call));
   } else if (kind == "if") {
     actions.push_back(choice(element));
@@ -117,11 +79,16 @@ void ScxmlContent::add_action(const XmlElement& parent, const XmlElement& elemen
     actions.push_back(context_.action(Action::Kind::cancel, element.place()));
     actions.back().id = text_or_empty(element.required("sendid"));
   } else if (kind == "log") {
-    element.allow({"label", "expr"});
-    element.expect_empty();
-    actions.push_back(context_.action(Action::Kind::log, element.place()));
-    actions.back().id = text_or_empty(element.attribute("label"));
-    actions.back().text = text_or_empty(element.attribute("expr"));
+    actions.push_back(log(element));
+  } else if (kind == "assign") {
+    if (auto assignment = read_assign(element, context_)) actions.push_back(std::move(*assignment));
+  } else if (kind == "call") {
+    context_.need_version_2(element.place(), "<flow:call>");
+    element.allow({"action"});
+    std::optional<Args> given = only_args(element);
+    if (const auto action = element.required("action")) {
+      actions.push_back(context_.action(name(*action), std::move(given)));
+    }
   } else {
     parent.report_misplaced(element);
   }
@@ -139,29 +106,52 @@ std::optional<Action> ScxmlContent::script(const XmlElement& element) {
   return std::nullopt;
 }
 
+Action ScxmlContent::log(const XmlElement& element) {
+  element.allow({"label", "expr"});
+  element.expect_empty();
+  Action action = context_.action(Action::Kind::log, element.place());
+  action.id = text_or_empty(element.attribute("label"));
+  const std::optional<Token> text = element.expression("expr");
+  action.text = text_or_empty(text);
+  if (text && !context_.model.variables.empty()) action.expression = context_.expression(*text);
+  return action;
+}
+
 Action ScxmlContent::send(const XmlElement& element) {
   const bool is_send = element.name() == "send";
-  is_send ? element.allow({"event", "id", "flow:id", "delay", "target", "type"})
-          : element.allow({"event"});
-  element.expect_empty();
   Action action =
       context_.action(is_send ? Action::Kind::send : Action::Kind::raise, element.place());
-  if (auto event = element.required("event")) action.text = name(std::move(*event)).name;
+  is_send ? element.allow({"event", "eventexpr", "id", "flow:id", "delay", "delayexpr", "target",
+                           "targetexpr", "type", "typeexpr", "namelist"})
+          : element.allow({"event"});
+  const std::optional<Token> event = is_send && element.expression("eventexpr")
+                                         ? attribute_or_literal(element, "event", context_)
+                                         : element.required("event");
+  if (event && event->name.empty()) context_.findings.error(event->place, "the event needs a name");
+  if (event) action.text = name(*event).name;
+  if (!is_send) {
+    element.expect_empty();
+    return action;
+  }
   action.id = text_or_empty(element.attribute(element.attribute("id") ? "id" : "flow:id"));
-  const auto delay = element.attribute("delay");
+  const auto delay = attribute_or_literal(element, "delay", context_);
   if (delay && !delay->name.empty()) action.delay = duration(*delay);
+  read_destination(element, action);
+  read_payload(element, action, *this, context_);
+  return action;
+}
 
-  const std::string target = text_or_empty(element.attribute("target"));
-  const std::string type = text_or_empty(element.attribute("type"));
-  const bool is_raised = target == "#_internal" && action.delay == Duration::zero();
-  if (is_raised) action.kind = Action::Kind::raise;
-  if ((!target.empty() && !is_raised) ||
+void ScxmlContent::read_destination(const XmlElement& element, Action& send) {
+  const std::string target = text_or_empty(attribute_or_literal(element, "target", context_));
+  const std::string type = text_or_empty(attribute_or_literal(element, "type", context_));
+  if (send.delay == Duration::zero() && target == "#_internal") send.kind = Action::Kind::raise;
+  if (send.delay == Duration::zero() && target == "#_parent") send.kind = Action::Kind::send_up;
+  if ((!target.empty() && send.kind == Action::Kind::send) ||
       (!type.empty() && type != "scxml" && !type.ends_with("#SCXMLEventProcessor"))) {
     context_.findings.error(element.place(),
-                            "a chart can only <send> to itself; leave out 'target' "
-                            "and 'type', or use an action");
+                            "a chart can only <send> to itself, or without a delay to '#_parent'; "
+                            "leave out 'target' and 'type', or use an action");
   }
-  return action;
 }
 
 Action ScxmlContent::choice(const XmlElement& element) {
@@ -171,7 +161,8 @@ Action ScxmlContent::choice(const XmlElement& element) {
   Action action = context_.action(Action::Kind::choose, element.place());
   const auto begin_branch = [&](const XmlElement& head) {
     head.allow({"cond"});
-    action.branches.push_back({condition(head.required("cond")), {}});
+    static_cast<void>(head.required("cond"));
+    action.branches.push_back({read_condition(head, *this, context_), {}});
   };
   begin_branch(element);
   bool has_else = false;
@@ -194,45 +185,29 @@ Action ScxmlContent::choice(const XmlElement& element) {
   return action;
 }
 
-std::optional<CommandSpec> ScxmlContent::command(const XmlElement& element,
-                                                 ReadContext::Role role) {
-  if (element.name() == "with") {
-    element.allow({"src", "srcexpr", "id", "type", "autoforward", "flow:file", "flow:raise"});
-  } else {
-    element.allow({"src", "srcexpr", "id", "type", "autoforward", "flow:file"});
-  }
-  const std::optional<Token> file = element.attribute("flow:file");
-  std::optional<Args> args;
-  element.for_each_child([&](const XmlElement& child) {
-    if (child.name() == "args" && !args && !file) {
-      args = data(child);
-    } else {
-      element.report_misplaced(child);
-    }
-  });
-  if (file) return context_.included_flow(*file);
-
-  std::optional<Token> source = element.attribute("srcexpr");
-  if (source && unquoted(source->name) == source->name && !is_plain_name(source->name)) {
-    context_.findings.error(source->place,
-                            "this needs a script engine; it may only be a command's name");
-    return std::nullopt;
-  }
-  if (source) source->name = std::string{unquoted(source->name)};
-  if (!source) source = element.required("src");
-  if (!source) return std::nullopt;
-  if (!is_escaped_ && !args && source->name.ends_with(".scxml")) {
-    if (source->name.starts_with("file:")) source->name.erase(0, 5);
-    return context_.included_flow(*source);
-  }
-  return context_.command(name(*source), args.value_or(Args{}), role);
-}
-
 Args ScxmlContent::data(const XmlElement& element) {
   element.allow({});
   const std::string text = element.text();
   return parse_yaml_tree({text, [place = element.place()](std::size_t) { return place; }},
                          context_.findings, context_.budgets);
+}
+
+Args ScxmlContent::args(const XmlElement& element) {
+  // A chart with <data> has variables in its args, but only version 2 can name them here.
+  const bool is_literal = context_.model.expands_args && !context_.is_version_2();
+  return is_literal ? with_dollars_doubled(data(element)) : data(element);
+}
+
+std::optional<Args> ScxmlContent::only_args(const XmlElement& parent) {
+  std::optional<Args> found;
+  parent.for_each_child([&](const XmlElement& child) {
+    if (child.name() == "args" && !found) {
+      found = args(child);
+    } else {
+      parent.report_misplaced(child);
+    }
+  });
+  return found;
 }
 
 }  // namespace sceneflow::detail

@@ -8,13 +8,14 @@
 
 namespace sceneflow::detail {
 
-/// Reads what SCXML's states and transitions are made of: names, conditions, actions and commands.
+/// Reads what SCXML's states and transitions are made of: names, values and actions.
 class ScxmlContent {
  public:
   /// Only a file that our writer made has escapes in its names.
   ScxmlContent(ReadContext& context, bool is_escaped)
       : context_(context), is_escaped_(is_escaped) {}
 
+  [[nodiscard]] bool is_escaped() const noexcept { return is_escaped_; }
   [[nodiscard]] Token name(Token token) const;
 
   /// The names in an attribute that lists them.
@@ -25,23 +26,25 @@ class ScxmlContent {
   /// Also takes SCXML's units `m` and `d`, and any letter case.
   Duration duration(const Token& text);
 
-  std::vector<Guard> condition(const std::optional<Token>& attribute);
-
   /// Adds the action that `element` is, or refuses it as a child of `parent`.
   void add_action(const XmlElement& parent, const XmlElement& element,
                   std::vector<Action>& actions);
   void add_actions(const XmlElement& block, std::vector<Action>& actions);
 
-  /// An `<invoke>`, `<flow:with>` or `<flow:via>`.
-  std::optional<CommandSpec> command(const XmlElement& element, ReadContext::Role role);
-
-  /// The YAML inside a `<flow:args>` or `<flow:meta>`.
+  /// The YAML inside a `<flow:meta>`.
   Args data(const XmlElement& element);
 
+  /// The YAML inside a `<flow:args>`.
+  Args args(const XmlElement& element);
+
+  /// The same of the one `<flow:args>` that may stand in `parent`, and nothing else may.
+  std::optional<Args> only_args(const XmlElement& parent);
+
  private:
-  std::optional<Guard> term(std::string_view text, const Place& place);
   std::optional<Action> script(const XmlElement& element);
+  Action log(const XmlElement& element);
   Action send(const XmlElement& element);
+  void read_destination(const XmlElement& element, Action& send);
   Action choice(const XmlElement& element);
 
   ReadContext& context_;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "core/text.hpp"
 #include "core/utf8.hpp"
 
 namespace sceneflow::detail {
@@ -98,6 +99,16 @@ bool is_plain_name(std::string_view text) {
   const auto is_part = [](unsigned char c) { return c >= 0x80 || is_id_character(c); };
   return !text.empty() && std::ranges::all_of(text, is_part) &&
          std::string_view{"0123456789-."}.find(text.front()) == std::string_view::npos;
+}
+
+std::string with_single_spaces(std::string_view text) {
+  std::string result;
+  for (text = trimmed(text); !text.empty();) {
+    const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n"));
+    (result += result.empty() ? "" : " ") += word;
+    text = trimmed(text.substr(word.size()));
+  }
+  return result;
 }
 
 }  // namespace sceneflow::detail

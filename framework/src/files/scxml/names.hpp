@@ -17,4 +17,7 @@ std::string unescape_name(std::string_view token);
 /// Whether the text can be a guard's or action's name, as opposed to a piece of script.
 bool is_plain_name(std::string_view text);
 
+/// With one space for each run of white space, and none at the ends.
+std::string with_single_spaces(std::string_view text);
+
 }  // namespace sceneflow::detail

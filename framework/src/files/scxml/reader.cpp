@@ -4,6 +4,8 @@
 #include <map>
 
 #include "files/common/vocabulary.hpp"
+#include "files/scxml/commands.hpp"
+#include "files/scxml/data_model.hpp"
 #include "files/scxml/outcome_events.hpp"
 #include "files/scxml/transitions.hpp"
 
@@ -20,12 +22,15 @@ class ScxmlStateReader {
 
   void read_chart(const XmlElement& root) {
     root.allow({"initial", "name", "version", "datamodel", "binding", "exmode", "flow:version",
-                "flow:done-events"});
+                "flow:done-events", "flow:integers"});
     if (const auto name = root.attribute("name")) context_.model.name = content_.name(*name).name;
     // The writer turns this off for a flow from C++ or YAML, which keeps its own rules.
     const bool is_standard = content_.flag(root.attribute("flow:done-events")).value_or(true);
     context_.model.raises_done_events = is_standard;
     context_.model.starts_commands_late = is_standard;
+    const bool has_integers = content_.flag(root.attribute("flow:integers")).value_or(false);
+    context_.dialect = has_integers ? Dialect::yaml : Dialect::scxml;
+    if (!context_.is_sketch) read_variables(root, content_, context_);
     states_[root_state].place = root.place();
     unread_.push_back(root);
     for (StateId id = 0; id < states_.size(); ++id) {
@@ -61,7 +66,9 @@ class ScxmlStateReader {
       if (!kind) context_.findings.error(type.place, "a history is 'shallow' or 'deep'");
       state.kind = kind.value_or(StateKind::shallow_history);
     } else {
-      element.allow({"id", "initial", "flow:final"});
+      element.allow({"id", "initial", "flow:final", "flow:rebuild"});
+      state.rebuild = content_.flag(element.attribute("flow:rebuild")).value_or(false);
+      if (state.rebuild) context_.need_version_2(element.place(), "'flow:rebuild'");
     }
     unread_.push_back(element);
   }
@@ -103,16 +110,19 @@ class ScxmlStateReader {
       }
     } else if (kind == "meta" && state.meta.empty()) {
       state.meta = content_.data(child);
-    } else if (kind == "datamodel") {
-      child.expect_empty();
-    } else {
+    } else if (kind == "exit-via" && id != root_state && !state.exit_via) {
+      context_.need_version_2(child.place(), "<flow:exit-via>");
+      state.exit_via = read_command(child, ReadContext::Role::brief, content_, context_);
+    } else if (kind != "datamodel" &&
+               !(context_.is_sketch && (kind == "script" || kind == "donedata"))) {
       element.report_misplaced(child);
     }
   }
 
   /// The first `<invoke>` is the state's own command, and any other is a `with` command.
   void add_command(StateId id, const XmlElement& element) {
-    std::optional<CommandSpec> command = content_.command(element, ReadContext::Role::run);
+    std::optional<CommandSpec> command =
+        read_command(element, ReadContext::Role::run, content_, context_);
     if (!command) return;
     State& state = states_[id];
     if (element.name() == "invoke") {
@@ -192,7 +202,8 @@ void read_scxml(const std::shared_ptr<const Source>& source, ReadContext& contex
   XmlFile file{source, context.findings};
   const XmlElement root = file.root();
   const std::optional<Token> version = root.attribute("flow:version");
-  if (version) ReadContext::check_version(*version);
+  context.version_2_mark = "flow:version=\"2\" on <scxml>";
+  if (version) context.set_version(*version);
   ScxmlStateReader{context, version.has_value()}.read_chart(root);
 }
 

@@ -83,8 +83,15 @@ Place XmlFile::place_of(pugi::xml_node node) const {
   return place_at(source_, source_->text().find_first_not_of(" \t\n", offset));
 }
 
-Place XmlFile::place_of(pugi::xml_attribute attribute) const {
-  return place_at(source_, static_cast<std::size_t>(attribute.name() - buffer_.data()));
+Place XmlFile::place_of(pugi::xml_attribute attribute) const { return place_of(attribute.name()); }
+
+Place XmlFile::place_of(const char* in_buffer) const {
+  return place_at(source_, static_cast<std::size_t>(in_buffer - buffer_.data()));
+}
+
+void XmlFile::stop_after_too_many_errors(pugi::xml_node next) const {
+  if (findings_.error_count() <= most_errors) return;
+  throw Unreadable{place_of(next), "there are too many errors to read on from here"};
 }
 
 XmlElement::XmlElement(XmlFile& file, pugi::xml_node node, std::shared_ptr<const Scope> outer)
@@ -130,16 +137,28 @@ std::string XmlElement::name_of(pugi::xml_attribute attribute) const {
   return (space == Space::own ? "flow:" : "") + std::string{local};
 }
 
-std::optional<Token> XmlElement::attribute(std::string_view name) const {
+pugi::xml_attribute XmlElement::find_attribute(std::string_view name) const {
   const std::string_view local = split_prefix(name).second;
   for (const pugi::xml_attribute candidate : node_.attributes()) {
-    if (!std::string_view{candidate.name()}.ends_with(local) || name_of(candidate) != name) {
-      continue;
+    if (std::string_view{candidate.name()}.ends_with(local) && name_of(candidate) == name) {
+      return candidate;
     }
-    const Place place = file_->place_of(candidate);
-    return Token{checked(std::string{trimmed(candidate.value())}, place), place};
   }
-  return std::nullopt;
+  return {};
+}
+
+std::optional<Token> XmlElement::attribute(std::string_view name) const {
+  const pugi::xml_attribute found = find_attribute(name);
+  if (found.empty()) return std::nullopt;
+  const Place place = file_->place_of(found);
+  return Token{checked(std::string{trimmed(found.value())}, place), place};
+}
+
+std::optional<Token> XmlElement::expression(std::string_view name) const {
+  std::optional<Token> found = attribute(name);
+  if (!found || found->name.empty()) return std::nullopt;
+  found->place = file_->place_of(find_attribute(name).value());
+  return found;
 }
 
 std::optional<Token> XmlElement::required(std::string_view name) const {
@@ -153,8 +172,7 @@ void XmlElement::allow(std::initializer_list<std::string_view> attributes) const
   for (const pugi::xml_attribute attribute : node_.attributes()) {
     const std::string name = name_of(attribute);
     if (name.empty() || std::ranges::find(attributes, name) != attributes.end()) continue;
-    const bool needs_script =
-        name.ends_with("expr") || name.ends_with("location") || name == "namelist";
+    const bool needs_script = name.ends_with("expr") || name.ends_with("location");
     file_->findings_.error(
         file_->place_of(attribute),
         tag(name_) + " cannot have the attribute " + in_quotes(name) +
@@ -164,15 +182,23 @@ void XmlElement::allow(std::initializer_list<std::string_view> attributes) const
 
 void XmlElement::for_each_child(const std::function<void(const XmlElement&)>& visit) const {
   for (const pugi::xml_node node : node_.children()) {
-    if (file_->findings_.error_count() > most_errors) {
-      throw Unreadable{file_->place_of(node), "there are too many errors to read on from here"};
-    }
+    file_->stop_after_too_many_errors(node);
     if (node.type() == pugi::node_element) {
       const XmlElement child{*file_, node, scope_};
       child.space_ == Space::foreign ? skip_foreign(child) : visit(child);
     } else if (is_character_data(node) && !trimmed(node.value()).empty()) {
       file_->findings_.error(file_->place_of(node), tag(name_) + " cannot hold text");
     }
+  }
+}
+
+void XmlElement::for_each_child_named(std::initializer_list<std::string_view> names,
+                                      const std::function<void(const XmlElement&)>& visit) const {
+  for (const pugi::xml_node node : node_.children()) {
+    if (std::ranges::count(names, split_prefix(node.name()).second) == 0) continue;
+    file_->stop_after_too_many_errors(node);
+    const XmlElement child{*file_, node, scope_};
+    if (child.space_ != Space::foreign) visit(child);
   }
 }
 
@@ -205,13 +231,13 @@ void XmlElement::expect_empty() const {
 }
 
 void XmlElement::report_misplaced(const XmlElement& child) const {
-  const auto scripted = {"data", "assign", "foreach", "param", "content", "donedata", "finalize"};
+  const auto scripted = {"foreach", "content", "donedata", "finalize"};
   const bool needs_script = std::ranges::find(scripted, child.name_) != scripted.end() ||
                             (child.name_ == "script" && name_ == "scxml");
   file_->findings_.error(
-      child.place(), tag(child.name_) + (needs_script ? " needs a script engine, and Sceneflow has "
-                                                        "none; keep data in the game's controller"
-                                                      : " cannot stand in " + tag(name_)));
+      child.place(),
+      tag(child.name_) + (needs_script ? " needs a script engine, and Sceneflow has none"
+                                       : " cannot stand in " + tag(name_)));
 }
 
 }  // namespace sceneflow::detail

@@ -31,6 +31,8 @@ class XmlFile {
 
   [[nodiscard]] Place place_of(pugi::xml_node node) const;
   [[nodiscard]] Place place_of(pugi::xml_attribute attribute) const;
+  [[nodiscard]] Place place_of(const char* in_buffer) const;
+  void stop_after_too_many_errors(pugi::xml_node next) const;
 
   std::shared_ptr<const Source> source_;
   Findings& findings_;
@@ -47,6 +49,9 @@ class XmlElement {
 
   [[nodiscard]] std::optional<Token> attribute(std::string_view name) const;
 
+  /// The same with the place of its value, and nothing if that is empty.
+  [[nodiscard]] std::optional<Token> expression(std::string_view name) const;
+
   /// Reports an error if the attribute is missing.
   [[nodiscard]] std::optional<Token> required(std::string_view name) const;
 
@@ -55,6 +60,10 @@ class XmlElement {
 
   /// Reports an error for text between the children.
   void for_each_child(const std::function<void(const XmlElement&)>& visit) const;
+
+  /// Says nothing of the other children, which are left to `for_each_child`.
+  void for_each_child_named(std::initializer_list<std::string_view> names,
+                            const std::function<void(const XmlElement&)>& visit) const;
 
   /// The text inside, without the white space around it. Reports an error for each child.
   [[nodiscard]] std::string text() const;
@@ -81,6 +90,8 @@ class XmlElement {
   void skip_foreign(const XmlElement& child) const;
 
   [[nodiscard]] Space space_of(std::string_view prefix) const;
+
+  [[nodiscard]] pugi::xml_attribute find_attribute(std::string_view name) const;
 
   /// Empty for an attribute of another namespace.
   [[nodiscard]] std::string name_of(pugi::xml_attribute attribute) const;

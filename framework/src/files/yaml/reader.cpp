@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "core/args_node.hpp"
+#include "core/names.hpp"
 #include "files/common/vocabulary.hpp"
+#include "files/yaml/actions.hpp"
+#include "files/yaml/commands.hpp"
 #include "files/yaml/keys.hpp"
 #include "files/yaml/values.hpp"
 #include "files/yaml_tree/tree.hpp"
@@ -13,16 +16,19 @@ namespace {
 
 class YamlStateReader {
  public:
-  explicit YamlStateReader(ReadContext& context) : context_(context), values_(context) {}
+  explicit YamlStateReader(ReadContext& context)
+      : context_(context), values_(context), commands_(context) {}
 
   void read_flow(const Args& flow) {
     // A later version may have other keys, so this comes before any complaint about them.
     if (flow.has("sceneflow")) {
-      if (const auto version = values_.name(flow["sceneflow"], "1")) {
-        ReadContext::check_version(*version);
+      if (const auto version = values_.name(flow["sceneflow"], "1 or 2")) {
+        context_.set_version(*version);
       }
     }
-    read_state(root_state, values_.known_entries(flow, flow_keys, "a flow"));
+    const std::vector<Args> entries = values_.known_entries(flow, flow_keys, "a flow");
+    if (const Args* variables = YamlValues::find(entries, "vars")) read_variables(*variables);
+    read_state(root_state, entries);
     for (StateId id = 1; id < context_.model.states.size(); ++id) {
       const Args body = std::move(bodies_[id]);
       if (body.is_map()) {
@@ -34,8 +40,33 @@ class YamlStateReader {
   }
 
  private:
+  void read_variables(const Args& value) {
+    for (const Args& entry : values_.entries(value, "a map from names to first values")) {
+      context_.add_variable(YamlValues::key_of(entry)).first = first_value(entry);
+    }
+  }
+
+  /// After an error it gives a value all the same, so that the variable's uses are checked.
+  Value first_value(const Args& entry) {
+    const ArgsNode& node = node_of(entry);
+    if (!entry.is_text()) {
+      values_.report_mismatch(entry, R"(a first value, such as 0, 0.5, false, 2min or "")");
+      return Value::of_integer(0);
+    }
+    const bool is_quoted = node.quotes != ArgsNode::Quotes::none;
+    if (auto value = is_quoted ? parse_value(node.text, ValueType::text) : parse_value(node.text)) {
+      return std::move(*value);
+    }
+    const bool is_long = node.text.size() > longest_text;
+    context_.findings.error(
+        node.place, is_long ? "this text is past the limit of 65,536 bytes"
+                            : in_quotes(node.text) +
+                                  " is too large for an integer; put quotes around it for a text");
+    return is_long ? Value::of_text({}) : Value::of_integer(0);
+  }
+
   void read_state(StateId id, const std::vector<Args>& entries) {
-    context_.model.states[id].command = values_.command_among(entries, ReadContext::Role::run);
+    context_.model.states[id].command = commands_.command_among(entries, ReadContext::Role::run);
     const Args* shape = nullptr;
     for (const Args& entry : entries) {
       const std::string_view key = entry.key();
@@ -68,7 +99,7 @@ class YamlStateReader {
   void read_property(const Args& entry, State& state) {
     const std::string_view key = entry.key();
     if (const std::optional<ActionList> list = value_for(yaml_action_lists, key)) {
-      state.*(*list) = values_.actions(entry);
+      state.*(*list) = YamlActions{context_}.actions(entry);
     } else if (key == "initial" || key == "was") {
       for (Token& name : values_.names(entry, "a state's name")) {
         auto& list_of_names = key == "was" ? state.former_names : state.initial;
@@ -76,7 +107,7 @@ class YamlStateReader {
       }
     } else if (key == "with") {
       for (const Args& item : YamlValues::one_or_many(entry)) {
-        if (auto command = values_.command(item, ReadContext::Role::run)) {
+        if (auto command = commands_.command(item, ReadContext::Role::run)) {
           state.with.push_back(std::move(*command));
         }
       }
@@ -86,6 +117,10 @@ class YamlStateReader {
       }
     } else if (key == "final") {
       state.final = values_.flag(entry);
+    } else if (key == "exit_via") {
+      state.exit_via = commands_.command(entry, ReadContext::Role::brief);
+    } else if (key == "rebuild") {
+      state.rebuild = values_.flag(entry);
     } else if (key == "meta") {
       state.meta = entry;
     } else if (key == "name") {
@@ -97,6 +132,7 @@ class YamlStateReader {
 
   ReadContext& context_;
   YamlValues values_;
+  YamlCommands commands_;
   std::vector<Args> bodies_ = std::vector<Args>(1);  // by StateId, until they are read
 };
 

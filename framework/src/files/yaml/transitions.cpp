@@ -1,8 +1,12 @@
+#include <algorithm>
+#include <iterator>
 #include <unordered_set>
 
 #include "core/args_node.hpp"
 #include "core/names.hpp"
 #include "files/common/vocabulary.hpp"
+#include "files/yaml/actions.hpp"
+#include "files/yaml/commands.hpp"
 #include "files/yaml/keys.hpp"
 #include "files/yaml/values.hpp"
 
@@ -12,7 +16,7 @@ namespace {
 class YamlTransitionReader {
  public:
   YamlTransitionReader(ReadContext& context, std::vector<Transition>& transitions)
-      : context_(context), values_(context), transitions_(transitions) {}
+      : context_(context), values_(context), actions_(context), transitions_(transitions) {}
 
   void read(Trigger trigger, const Args& entry) {
     if (trigger == Trigger::event) {
@@ -38,12 +42,16 @@ class YamlTransitionReader {
       Transition transition =
           context_.transition(trigger, entry.is_list() ? node_of(item).place : key.place);
       if (trigger == Trigger::event) transition.events.push_back(context_.event(key));
-      if (trigger == Trigger::after) transition.delay = context_.duration(key);
-      if (trigger == Trigger::when) transition.guards.push_back(values_.guard(key));
+      if (trigger == Trigger::after) {
+        transition.delay_variable = context_.delay_variable(key);
+        if (!transition.delay_variable) transition.delay = context_.duration(key);
+      }
+      if (trigger == Trigger::when) transition.guards.push_back(actions_.guard(key));
       if (item.is_map()) {
-        for (const Args& part : values_.known_entries(item, transition_keys, "a transition")) {
-          read_part(part, transition);
-        }
+        const std::vector<Args> parts =
+            values_.known_entries(item, transition_keys, "a transition");
+        for (const Args& part : parts) read_part(part, transition);
+        transition.actions = actions_.actions_among(parts);
       } else if (auto target = values_.name(item, "a target, or {} to stay")) {
         transition.move = Move::to;
         transition.targets.push_back(context_.target(std::move(*target)));
@@ -57,20 +65,21 @@ class YamlTransitionReader {
     if (const std::optional<Move> move = value_for(move_names, key)) {
       read_move(*move, part, transition);
     } else if (key == "if") {
-      for (Token& text : values_.names(part, "a guard")) {
-        transition.guards.push_back(values_.guard(std::move(text)));
-      }
-    } else if (key == "do") {
-      transition.actions = values_.actions(part);
-    } else if (key == "via") {
-      transition.via = values_.command(part, ReadContext::Role::via);
-    } else {
-      (key == "reenter" ? transition.reenter : transition.consume) = values_.flag(part);
+      std::ranges::move(actions_.guards(part), std::back_inserter(transition.guards));
+    } else if (key == "via" || key == "overlap") {
+      (key == "via" ? transition.via : transition.overlap) =
+          YamlCommands{context_}.command(part, ReadContext::Role::brief);
+    } else if (key == "reenter") {
+      transition.reenter = values_.flag(part);
+    } else if (key == "consume") {
+      transition.consume = values_.flag(part);
+    } else if (key == "keep_running") {
+      transition.keep_running = values_.flag(part);
     }
   }
 
   void read_move(Move move, const Args& part, Transition& transition) {
-    const bool is_flag = move == Move::pop || move == Move::back;
+    const bool is_flag = move == Move::pop || move == Move::back || move == Move::skip;
     if (is_flag && !values_.flag(part)) return;
     if (transition.move != Move::stay) {
       context_.findings.error(key_node_of(part).place,
@@ -93,7 +102,7 @@ class YamlTransitionReader {
       for (Token& state : values_.names(part, "a state's name")) {
         targets.push_back(context_.target(std::move(state)));
       }
-    } else if (move == Move::push || move == Move::replace) {
+    } else if (has_one_target(move)) {
       if (auto state = values_.name(part, "a state's name")) {
         targets.push_back(context_.target(std::move(*state)));
       }
@@ -103,22 +112,32 @@ class YamlTransitionReader {
                part, scored ? "a map from states to scores" : "a map from states to weights")) {
         Target& target = targets.emplace_back(context_.target(YamlValues::key_of(choice)));
         const auto text = values_.name(choice, scored ? "a score's name" : "a weight");
-        if (text && scored) target.score = context_.score(*text);
+        if (text && scored) read_score(*text, target);
         if (text && !scored) target.weight = context_.weight(*text);
       }
     }
     return targets;
   }
 
+  void read_score(const Token& text, Target& target) {
+    // An identifier may be a variable, which `compile` finds out.
+    if (context_.is_version_2() && (is_one_word(text.name) || !context_.has_score(text.name))) {
+      target.expression = context_.expression(text);
+    } else {
+      target.score = context_.score(text);
+    }
+  }
+
   ReadContext& context_;
   YamlValues values_;
+  YamlActions actions_;
   std::vector<Transition>& transitions_;
 };
 
 /// The map that was probably meant by "pop" or "push menu". Empty for any other text.
 std::string as_move_map(const std::string& text) {
-  if (text == "pop" || text == "back") return '{' + text + ": true}";
-  for (const std::string word : {"push", "replace"}) {
+  if (text == "pop" || text == "back" || text == "skip") return '{' + text + ": true}";
+  for (const std::string word : {"push", "replace", "pop_to"}) {
     if (text.starts_with(word + ' ')) return '{' + word + ':' + text.substr(word.size()) + '}';
   }
   return {};

@@ -9,6 +9,9 @@
 
 namespace sceneflow::detail {
 
+/// Whether the value is left out, or is `null` or `~`.
+bool is_nothing(const Args& value);
+
 /// Reads the kinds of value that the YAML format is made of. A value of the wrong kind is reported
 /// as an error and skipped.
 class YamlValues {
@@ -28,19 +31,13 @@ class YamlValues {
   /// The entries of a map, or of a list of maps, which lets a key come twice.
   std::vector<Args> entries(const Args& value, std::string_view wanted);
 
+  /// Null if none of the entries has that key.
+  static const Args* find(std::span<const Args> entries, std::string_view key);
+
   static Token key_of(const Args& entry);
   std::optional<Token> name(const Args& value, std::string_view wanted);
   std::vector<Token> names(const Args& value, std::string_view wanted);
   bool flag(const Args& value);
-
-  Guard guard(Token text);
-  std::vector<Action> actions(const Args& value);
-
-  /// A command's name, or a map with `run` and `args`, or with `flow`.
-  std::optional<CommandSpec> command(const Args& value, ReadContext::Role role);
-
-  /// The command that the keys `run`, `args` and `flow` among the entries describe.
-  std::optional<CommandSpec> command_among(std::span<const Args> entries, ReadContext::Role role);
 
  private:
   ReadContext& context_;

@@ -40,6 +40,7 @@ void emit_value(YAML::Emitter& out, const Args& tree) {
     return;
   }
   if (tree.is_text()) {
+    if (node.quotes == ArgsNode::Quotes::needed) out << YAML::DoubleQuoted;
     emit_text(out, node.text);
     return;
   }

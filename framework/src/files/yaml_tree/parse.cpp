@@ -132,7 +132,13 @@ class TreeBuilder : public YAML::EventHandler {
       if (open_.back().merge) throw Unreadable{place, "'<<' is given twice; give it a list"};
       open_.back().merge = open_.back().node.items.size();
     }
-    add_scalar({Kind::text, is_plain ? text : with_escapes_repaired(text), {}, place}, anchor);
+    const bool is_quoted = tag == "!" || tag == "tag:yaml.org,2002:str";
+    add_scalar({Kind::text,
+                is_plain ? text : with_escapes_repaired(text),
+                {},
+                place,
+                is_quoted ? ArgsNode::Quotes::read : ArgsNode::Quotes::none},
+               anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
