@@ -15,7 +15,7 @@
 namespace sceneflow::detail {
 
 inline constexpr std::size_t longest_expression = 4096;  // in bytes
-inline constexpr std::size_t deepest_expression = 64;    // operators and brackets in one another
+inline constexpr std::size_t deepest_expression = 128;   // operators and brackets in one another
 
 /// The format that an expression comes from. Both may use either spelling, `and` or `&&`. In
 /// SCXML, every numeric literal is a number and not an integer, and the name of a registered guard

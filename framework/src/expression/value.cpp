@@ -77,11 +77,11 @@ std::string typed_text_of(const Value& value) {
 std::optional<Value> parse_value(std::string_view text, ValueType type) {
   if (type == ValueType::integer) return parse_integer(text);
   if (type == ValueType::number) {
-    if (const auto number = parse_number(text)) return Value::of_number(*number);
+    if (const auto number = parse_number(text)) return Value::of_number(*number + 0.0);
   } else if (type == ValueType::boolean) {
     if (const auto boolean = parse_bool(text)) return Value::of_boolean(*boolean);
   } else if (type == ValueType::duration) {
-    if (const auto length = parse_duration(without_sign(text))) {
+    if (const auto length = parse_duration(without_sign(text)); length && is_countable(*length)) {
       return Value::of_duration(text.starts_with('-') ? -*length : *length);
     }
   } else if (type == ValueType::text && text.size() <= longest_text) {

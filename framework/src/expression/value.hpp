@@ -14,6 +14,12 @@ namespace sceneflow::detail {
 /// The most bytes that a text may have, in a variable or in the middle of an expression.
 inline constexpr std::size_t longest_text = 65'536;
 
+/// Whether a variable can hold it: up to 285 years either way.
+constexpr bool is_countable(Duration duration) noexcept {
+  constexpr Duration longest{9'000'000'000'000'000'000};
+  return duration >= -longest && duration <= longest;
+}
+
 /// `none` is the type of a variable that has no value yet, which only SCXML can declare.
 enum class ValueType : unsigned char { none, integer, number, boolean, duration, text };
 
