@@ -1,6 +1,7 @@
 sceneflow_fuzzer(yaml SOURCES yaml_fuzzer.cpp NEEDS files)
 sceneflow_fuzzer(scxml SOURCES scxml_fuzzer.cpp NEEDS files)
 sceneflow_fuzzer(script SOURCES script_fuzzer.cpp)
+sceneflow_fuzzer(expression SOURCES expression_fuzzer.cpp)
 sceneflow_fuzzer(save SOURCES save_fuzzer.cpp NEEDS files)
 if(TARGET fuzz_save)
   target_compile_definitions(fuzz_save PRIVATE SCENEFLOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -198,6 +198,14 @@ class FlowBuilder : public StateBuilder<C> {
   explicit FlowBuilder(const detail::Name& name)
       : FlowBuilder(detail::make_draft(name.text, name.where)) {}
 
+  /// Declares a variable, of which each machine has its own. The first value gives it its type: an
+  /// integer, a number, a `bool`, a duration or a text.
+  template <class T>
+  FlowBuilder& var(const detail::Name& name, const T& first) {
+    detail::add_variable(*owned_, name, detail::to_value(name.text, first));
+    return *this;
+  }
+
   /// Checks the flow. The builder stays usable, and later changes do not reach the result.
   Result<Flow<C>> build() const { return detail::as_flow<C>(detail::build_draft(*owned_)); }
 

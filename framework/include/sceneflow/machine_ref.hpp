@@ -1,11 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include <sceneflow/detail/recipes.hpp>
+#include <sceneflow/detail/value.hpp>
 #include <sceneflow/duration.hpp>
 #include <sceneflow/event.hpp>
 #include <sceneflow/handle.hpp>
@@ -90,6 +92,25 @@ class SCENEFLOW_API MachineRef {
   /// The machine's own clock: zero when it is made.
   [[nodiscard]] Duration now() const;
 
+  /// A variable of the flow, as an integer type, a floating-point type, `bool`, a duration or
+  /// `std::string`. "quest/herbs" is one of the inner flow of the state "quest"; while that is not
+  /// running, it has its first value. An unknown name or a wrong type is refused.
+  template <class T>
+  [[nodiscard]] T var(std::string_view name) const {
+    return detail::from_value<T>(name, read_var(name, detail::value_type_of<T>()));
+  }
+
+  /// Sets it at once, also from inside a command or in a pause. It refuses what `var` does, and a
+  /// variable of an inner flow that is not running.
+  template <class T>
+  void set_var(std::string_view name, const T& value) const {
+    write_var(name, detail::to_value(name, value));
+  }
+
+  /// The time until that state's next `after`. Nothing if it has none left, or is neither active
+  /// nor suspended. It takes a path as `var` does, and refuses an unknown name.
+  [[nodiscard]] std::optional<Duration> time_left(std::string_view state) const;
+
   /// 0.5 makes the machine's clock run at half speed. A negative or non-finite scale is refused.
   void set_time_scale(double scale) const;
   [[nodiscard]] double time_scale() const;
@@ -111,6 +132,8 @@ class SCENEFLOW_API MachineRef {
   friend struct detail::Access;
 
   [[nodiscard]] Delivery send_event(const Event& event) const;
+  [[nodiscard]] detail::Value read_var(std::string_view name, detail::ValueType type) const;
+  void write_var(std::string_view name, detail::Value value) const;
 
   detail::Host* impl_;
 };

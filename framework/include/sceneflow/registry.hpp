@@ -44,6 +44,8 @@ class Registry {
 
   /// A guard, action or score takes `(C&)`, and perhaps an event type, `Event`, `Outcome` or
   /// `Cause` after it. Where the cause has no such thing, it is not called and a guard fails.
+  /// A guard or action that a file gives args, as in `{give: {item: potion}}`, takes them in a last
+  /// parameter `const Args&`.
   template <class F>
   Registry& guard(std::string_view name, F function) {
     return add<detail::Purpose::guard>(impl_.guards, "guard", name, std::move(function));
@@ -80,9 +82,8 @@ class Registry {
   template <detail::Purpose purpose, class F>
   Registry& add(detail::Bindings::ByName<detail::Callback>& names, std::string_view what,
                 std::string_view name, F function) {
-    using Payload = typename detail::PayloadOf<F>::Type;
     detail::bind_name(names, what, name,
-                      detail::make_callback<purpose, C, Payload>(std::move(function)));
+                      detail::make_registered_callback<purpose, C>(std::move(function)));
     return *this;
   }
 

@@ -131,7 +131,8 @@ std::int64_t Evaluator::count(const Operation& arithmetic) {
 
 /// A duration and a number, to the nearest nanosecond.
 std::int64_t Evaluator::scale(const Operation& arithmetic) {
-  const Duration result = AnyDuration{std::chrono::duration<double, std::nano>{real(arithmetic)}}.value();
+  const Duration result =
+      AnyDuration{std::chrono::duration<double, std::nano>{real(arithmetic)}}.value();
   return is_countable(result) ? result.count() : give_up(Trouble::overflow, arithmetic);
 }
 
@@ -192,8 +193,7 @@ void Evaluator::append(const Operation& operation, std::string& joined) {
 }
 
 Value Evaluator::value(const Operation& operation) {
-  // Adding zero turns -0 into 0, so that a value has one form.
-  if (operation.type == ValueType::number) return Value::of_number(number(operation) + 0.0);
+  if (operation.type == ValueType::number) return Value::of_number(number(operation));
   if (operation.type != ValueType::text) return {operation.type, whole(operation), 0, {}};
   std::string room;
   const std::string_view found = text(operation, room);
@@ -248,7 +248,7 @@ std::string Evaluator::complaint() const {
     case Trouble::division_by_zero:
       return "division by zero";
     case Trouble::long_text:
-      return "the text is past the limit of " + std::to_string(longest_text) + " bytes";
+      return "the text is " + limit_of(ValueType::text);
     case Trouble::none:
     case Trouble::interrupted:
       break;

@@ -17,13 +17,23 @@ struct Symbol {
 };
 
 /// One that begins like another comes before it.
-constexpr auto binary_symbols = std::to_array<Symbol>({
-    {"or", Operator::logical_or}, {"||", Operator::logical_or}, {"and", Operator::logical_and},
-    {"&&", Operator::logical_and}, {"===", Operator::equal}, {"==", Operator::equal},
-    {"!==", Operator::not_equal}, {"!=", Operator::not_equal}, {"<=", Operator::less_equal},
-    {"<", Operator::less}, {">=", Operator::greater_equal}, {">", Operator::greater},
-    {"+", Operator::add}, {"-", Operator::subtract}, {"*", Operator::multiply},
-    {"/", Operator::divide}, {"%", Operator::remainder}});
+constexpr auto binary_symbols = std::to_array<Symbol>({{"or", Operator::logical_or},
+                                                       {"||", Operator::logical_or},
+                                                       {"and", Operator::logical_and},
+                                                       {"&&", Operator::logical_and},
+                                                       {"===", Operator::equal},
+                                                       {"==", Operator::equal},
+                                                       {"!==", Operator::not_equal},
+                                                       {"!=", Operator::not_equal},
+                                                       {"<=", Operator::less_equal},
+                                                       {"<", Operator::less},
+                                                       {">=", Operator::greater_equal},
+                                                       {">", Operator::greater},
+                                                       {"+", Operator::add},
+                                                       {"-", Operator::subtract},
+                                                       {"*", Operator::multiply},
+                                                       {"/", Operator::divide},
+                                                       {"%", Operator::remainder}});
 
 constexpr std::size_t most_words_in_a_name = 16;
 
@@ -321,7 +331,8 @@ class ExpressionParser {
   void refuse_rest() {
     const auto hint = [&](std::string_view wrong, std::string_view right) {
       if (rest_.starts_with(wrong)) {
-        refuse(here(), in_quotes(wrong) + " is no operator; did you mean " + in_quotes(right) + '?');
+        refuse(here(),
+               in_quotes(wrong) + " is no operator; did you mean " + in_quotes(right) + '?');
       }
     };
     hint("=>", ">=");

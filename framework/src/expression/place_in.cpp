@@ -23,7 +23,8 @@ Place place_in(const Expression& expression, std::size_t offset) {
   for (const char letter : std::string_view{expression.text}.substr(0, offset + 1)) {
     if (is_white_space(letter)) continue;
     const std::string_view ahead = file.substr(std::min(next, file.size()), longest_gap);
-    const std::size_t gap = std::min(ahead.find(letter), has_entities ? ahead.find('&') : ahead.npos);
+    const std::size_t gap =
+        std::min(ahead.find(letter), has_entities ? ahead.find('&') : ahead.npos);
     if (gap == ahead.npos) return start;
     found = next + gap;
     const std::size_t end = has_entities && ahead[gap] == '&' ? ahead.find(';', gap) : gap;

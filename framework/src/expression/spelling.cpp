@@ -65,10 +65,10 @@ bool is_beyond_scxml(const Operation& operation) {
 std::string_view symbol_of(Operator op, Dialect dialect) noexcept {
   SCENEFLOW_ASSERT(has_operand(op), "only an operator has a symbol");
   using Symbols = std::array<std::string_view, 15>;
-  static constexpr Symbols yaml{"-", "not", "or", "and", "==", "!=", "<", "<=",
-                                ">", ">=",  "+",  "-",   "*",  "/",  "%"};
-  static constexpr Symbols scxml{"-", "!",  "||", "&&", "===", "!==", "<", "<=",
-                                 ">", ">=", "+",  "-",  "*",   "/",   "%"};
+  static constexpr Symbols yaml{
+      "-", "not", "or", "and", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%"};
+  static constexpr Symbols scxml{
+      "-", "!", "||", "&&", "===", "!==", "<", "<=", ">", ">=", "+", "-", "*", "/", "%"};
   const auto at = static_cast<std::size_t>(op) - static_cast<std::size_t>(Operator::negate);
   return (dialect == Dialect::scxml ? scxml : yaml)[at];
 }
@@ -76,7 +76,8 @@ std::string_view symbol_of(Operator op, Dialect dialect) noexcept {
 std::optional<std::string> spelled_in(Dialect dialect, const Expression& expression) {
   if (dialect == expression.dialect) return expression.text;
   SCENEFLOW_ASSERT(expression.term != nullptr, "the expression has been compiled");
-  if (dialect == Dialect::scxml && std::ranges::any_of(expression.term->operations, is_beyond_scxml)) {
+  if (dialect == Dialect::scxml &&
+      std::ranges::any_of(expression.term->operations, is_beyond_scxml)) {
     return std::nullopt;
   }
   return spell(expression.term->root(), dialect, Precedence::either);

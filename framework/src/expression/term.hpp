@@ -48,6 +48,9 @@ constexpr bool is_comparison(Operator op) noexcept {
 constexpr bool is_equality(Operator op) noexcept {
   return op == Operator::equal || op == Operator::not_equal;
 }
+constexpr bool calls_the_game(Operator op) noexcept {
+  return op == Operator::guard || op == Operator::score;
+}
 constexpr bool reads_payload(Operator op) noexcept {
   return op == Operator::payload || op == Operator::payload_entry;
 }
@@ -89,6 +92,7 @@ struct Term {
   [[nodiscard]] const Operation& root() const noexcept { return operations.back(); }
 
   std::vector<Operation> operations;  // each after its operands
+  bool is_guessed = false;            // nothing in it says what type it has, as with a lone payload
 };
 
 }  // namespace sceneflow::detail

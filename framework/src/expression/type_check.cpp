@@ -43,6 +43,7 @@ class TypeCheck {
   }
 
   std::optional<Mistake> run(ValueType wanted) {
+    term_.is_guessed = is_open_.back();
     check(term_.operations.back(), wanted);
     return std::move(mistake_);
   }
@@ -124,8 +125,8 @@ class TypeCheck {
   void check_operands(Operation& operation, ValueType fallback) {
     const bool right_first = is_open(*operation.left) && !is_open(*operation.right);
     ValueType type = check(right_first ? *operation.right : *operation.left, fallback);
-    const bool scales = operation.op == Operator::multiply ||
-                        (operation.op == Operator::divide && !right_first);
+    const bool scales =
+        operation.op == Operator::multiply || (operation.op == Operator::divide && !right_first);
     if (scales && type == ValueType::duration) type = ValueType::number;
     // Anything can be joined to a text, and one open operand says nothing of another.
     const bool says_nothing = (operation.op == Operator::add && type == ValueType::text) ||

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/duration_text.hpp"
+#include "core/names.hpp"
 #include "core/text.hpp"
 
 namespace sceneflow::detail {
@@ -40,6 +41,22 @@ std::optional<Value> parse_integer(std::string_view text) {
 }
 
 }  // namespace
+
+void refuse_integer(std::string_view name, const std::string& digits) {
+  refuse("the integer " + digits + " of the variable " + in_quotes(name) +
+         " does not fit the type");
+}
+
+bool is_valid(const Value& value) noexcept {
+  return std::isfinite(value.number) && value.text.size() <= longest_text &&
+         (value.type != ValueType::duration || is_countable(Duration{value.whole}));
+}
+
+std::string limit_of(ValueType type) {
+  if (type == ValueType::text)
+    return "past the limit of " + std::to_string(longest_text) + " bytes";
+  return type == ValueType::duration ? "past the limit of 285 years" : "not finite";
+}
 
 std::string_view name_of(ValueType type) noexcept {
   constexpr std::array<std::string_view, 6> names{"none",    "integer",  "number",
@@ -77,7 +94,7 @@ std::string typed_text_of(const Value& value) {
 std::optional<Value> parse_value(std::string_view text, ValueType type) {
   if (type == ValueType::integer) return parse_integer(text);
   if (type == ValueType::number) {
-    if (const auto number = parse_number(text)) return Value::of_number(*number + 0.0);
+    if (const auto number = parse_number(text)) return Value::of_number(*number);
   } else if (type == ValueType::boolean) {
     if (const auto boolean = parse_bool(text)) return Value::of_boolean(*boolean);
   } else if (type == ValueType::duration) {

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include <sceneflow/detail/config.hpp>
-#include <sceneflow/duration.hpp>
+#include <sceneflow/detail/value.hpp>
 
 namespace sceneflow::detail {
 
@@ -20,24 +20,22 @@ constexpr bool is_countable(Duration duration) noexcept {
   return duration >= -longest && duration <= longest;
 }
 
-/// `none` is the type of a variable that has no value yet, which only SCXML can declare.
-enum class ValueType : unsigned char { none, integer, number, boolean, duration, text };
+/// Whether a variable can hold it: a number is finite, and a duration or a text within its limit.
+SCENEFLOW_API bool is_valid(const Value& value) noexcept;
 
-/// What a variable holds or an expression gives. The fields that its type does not use are empty.
-struct Value {
-  static Value of_integer(std::int64_t value) { return {ValueType::integer, value, 0, {}}; }
-  static Value of_number(double value) { return {ValueType::number, 0, value, {}}; }
-  static Value of_boolean(bool value) { return {ValueType::boolean, value ? 1 : 0, 0, {}}; }
-  static Value of_duration(Duration value) { return {ValueType::duration, value.count(), 0, {}}; }
-  static Value of_text(std::string value) { return {ValueType::text, 0, 0, std::move(value)}; }
+/// What a value of that type is if it is not valid, as in "past the limit of 285 years".
+SCENEFLOW_API std::string limit_of(ValueType type);
 
-  ValueType type = ValueType::none;
-  std::int64_t whole = 0;  // an integer, a boolean as 0 or 1, or a duration in nanoseconds
-  double number = 0;       // finite
-  std::string text;
+/// Whether a variable of type `variable` can take a value of type `value`.
+constexpr bool can_take(ValueType variable, ValueType value) noexcept {
+  return variable == value || (variable == ValueType::number && value == ValueType::integer);
+}
 
-  bool operator==(const Value&) const = default;
-};
+/// The value as a variable of that type takes it.
+inline Value converted(Value value, ValueType type) {
+  if (value.type == type) return value;
+  return Value::of_number(static_cast<double>(value.whole));
+}
 
 /// "integer", "number", "boolean", "duration", "text" or "none".
 SCENEFLOW_API std::string_view name_of(ValueType type) noexcept;

@@ -22,7 +22,8 @@ CommandMaker stand_in_maker() {
 Registry<NoGame> stand_in_registry() {
   static const Bindings::StandIns stand_ins{
       stand_in_maker<StandIn>(), stand_in_maker<StandInVia>(),
-      make_callback<Purpose::score, NoGame, Cause>([](NoGame&) { return 0; })};
+      make_registered_callback<Purpose::score, NoGame>(
+          [](NoGame&, const Cause&, const Args&) { return 0; })};
   Registry<NoGame> registry;
   Access::impl(registry).stand_ins = &stand_ins;
   return registry;

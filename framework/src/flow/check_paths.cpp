@@ -149,7 +149,9 @@ class Shadows {
  public:
   /// The earlier transition that always wins over this rule, if any.
   const Transition* add(const Rule& rule) {
-    const Duration delay = rule.transition->delay;
+    // No delay is negative, so that can stand for a variable.
+    const auto& variable = rule.transition->delay_variable;
+    const Duration delay = variable ? -Duration{variable->id} - Duration{1} : rule.delay;
     const EventKind* kind = rule.event.kind;
     const Transition* earlier = find({"*", nullptr, delay});
     if (earlier == nullptr) earlier = find({rule.event.name, kind, delay});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/place.hpp"
-#include "flow/model.hpp"
+#include "flow/definition.hpp"
 #include "flow/table.hpp"
 
 // The checks of `compile`, in the order in which they run.
@@ -10,6 +10,12 @@ namespace sceneflow::detail {
 
 /// Gives every reference its id. Refuses names that are unknown, taken twice or not printable.
 void resolve_names(Model& model, Findings& findings);
+
+/// Declares the variables, and checks all that names one. It gives each expression its term.
+void compile_expressions(Model& model, const GameNames& game, Findings& findings);
+
+/// Gives each line of a script its key. Refuses an id that is taken.
+void give_lines_their_keys(Model& model, Findings& findings);
 
 /// Refuses states and transitions that cannot work. It passes over unresolved references.
 void check_structure(const Model& model, Findings& findings);

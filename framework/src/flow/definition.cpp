@@ -64,9 +64,11 @@ std::string StateIndex::unknown(std::string_view name) const {
   return "there is no state " + in_quotes(name) + suggestion(name, names_);
 }
 
-Result<SharedDefinition> compile(Model model, Findings findings, const GameNames& /*game*/) {
+Result<SharedDefinition> compile(Model model, Findings findings, const GameNames& game) {
   sort_states(model);
   resolve_names(model, findings);
+  compile_expressions(model, game, findings);
+  give_lines_their_keys(model, findings);
   check_structure(model, findings);
   if (findings.has_errors()) return Result<SharedDefinition>{findings.result()};
 

@@ -58,6 +58,11 @@ OwnedDraft make_draft(std::string_view name, std::source_location where) {
   return draft;
 }
 
+void add_variable(Draft& draft, const Name& name, Value&& first) {
+  draft.model.variables.push_back(
+      {std::string{name.text}, draft.place(name.where), std::move(first)});
+}
+
 Result<SharedDefinition> build_draft(const Draft& draft) {
   return compile(draft.model, draft.findings);
 }

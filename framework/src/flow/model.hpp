@@ -3,6 +3,8 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -107,6 +109,7 @@ struct Action {
   /// set: the value. raise, send, send_up: a text payload, in place of `args`.
   /// log: what to log in place of `text`; `compile` drops one that it cannot read, without a word.
   std::optional<Expression> expression{};
+  bool retimes = false;  // compiled: an entry action of a state whose `after` has a variable
 };
 
 /// The events that a transition takes or a state defers.
@@ -163,6 +166,7 @@ struct Transition {
   std::vector<EventSpec> events;  // Trigger::event: any of them
   Duration delay{};               // Trigger::after
   /// Trigger::after, in place of `delay`: a variable that is read when the state is entered.
+  /// `compile` sets `delay` to its first value.
   std::optional<VariableReference> delay_variable;
   std::vector<Guard> guards;  // all must hold; for Trigger::when the first is the condition
   std::vector<Action> actions;
@@ -242,6 +246,14 @@ struct Model {
   /// as they do from version 2 on. Those args are kept as they were written.
   bool expands_args = false;
   std::vector<Callback> callbacks;  // compiled: the guards and scores that expressions call
+  std::vector<Value> first_values;  // compiled: by VariableId
+  std::map<std::string, VariableId, std::less<>> variable_ids;  // compiled
+
+  /// `no_variable` if there is none.
+  [[nodiscard]] VariableId find_variable(std::string_view variable) const noexcept {
+    const auto found = variable_ids.find(variable);
+    return found != variable_ids.end() ? found->second : no_variable;
+  }
 };
 
 }  // namespace sceneflow::detail

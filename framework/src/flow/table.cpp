@@ -166,6 +166,7 @@ void Table::add_rules(CompiledState& state) {
       if (!belongs_to(transition.trigger, topic)) continue;
       add_rule(state, transition);
       state.runs_commands |= transition.via.has_value();
+      state.has_variable_delays |= transition.delay_variable.has_value();
       state.polls |= transition.trigger == Trigger::when;
       state.has_guarded_always |=
           transition.trigger == Trigger::always && !transition.guards.empty();
@@ -173,7 +174,7 @@ void Table::add_rules(CompiledState& state) {
     state.rule_bounds[static_cast<std::size_t>(topic) + 1] = rules_.data() + rules_.size();
   }
   std::stable_sort(rules_.end() - std::ssize(state.rules(Topic::after)), rules_.end(),
-                   [](const Rule& a, const Rule& b) { return a.delay < b.delay; });
+                   [](const Rule& a, const Rule& b) { return timer_key(a) < timer_key(b); });
 }
 
 void Table::add_rule(const CompiledState& state, const Transition& transition) {
@@ -251,7 +252,8 @@ void Table::add_event_indexes() {
 
 Run<CompiledAction> Table::add_actions(std::span<const Action> actions) {
   for (const Action& action : actions) {
-    append(actions_, {action.callback.invoke, action.callback.address(), &action});
+    const Callback::Invoke invoke = action.args ? nullptr : action.callback.invoke;
+    append(actions_, {invoke, action.callback.address(), &action});
   }
   return last_of(actions_, actions.size());
 }
@@ -259,7 +261,7 @@ Run<CompiledAction> Table::add_actions(std::span<const Action> actions) {
 Run<CompiledGuard> Table::add_guards(std::span<const Guard> guards) {
   for (const Guard& guard : guards) {
     const Callback::Invoke invoke =
-        guard.kind == Guard::Kind::call ? guard.callback.invoke : nullptr;
+        guard.kind == Guard::Kind::call && !guard.args ? guard.callback.invoke : nullptr;
     append(guards_, {invoke, guard.callback.address(), &guard, guard.negated ? 0.0 : 1.0});
   }
   return last_of(guards_, guards.size());

@@ -59,14 +59,14 @@ struct Route {
 
 /// An action. A call into the game needs no look at the model.
 struct CompiledAction {
-  Callback::Invoke invoke;  // null unless it is a call
+  Callback::Invoke invoke;  // null unless it is a call without args
   const void* function;
   const Action* action;
 };
 
 /// A guard, likewise.
 struct CompiledGuard {
-  Callback::Invoke invoke;  // null unless it is a call
+  Callback::Invoke invoke;  // null unless it is a call without args
   const void* function;
   const Guard* guard;
   double passes_with;  // what the call gives if the guard holds
@@ -94,6 +94,12 @@ struct Rule {
   Duration delay;  // of an `after`
 };
 
+/// The `after` rules that share this are asked together.
+inline std::pair<Duration, VariableId> timer_key(const Rule& rule) noexcept {
+  const auto& variable = rule.transition->delay_variable;
+  return {rule.delay, variable ? variable->id : no_variable};
+}
+
 /// The sets of rules that a state is asked for.
 enum class Topic : unsigned char { event, success, fault, eventless, after };
 
@@ -120,6 +126,7 @@ struct CompiledState {
   bool waits;               // it has `after` or eventless rules
   bool enters_plainly;      // entering it only runs its entry actions, and leaving it nothing
   bool starts_commands_late;
+  bool has_variable_delays;    // of an `after`
   const CommandSpec* command;  // its own, or null
   const State* model;
   std::array<const Rule*, 6> rule_bounds;  // by Topic

@@ -15,8 +15,11 @@ std::string describe_moment(Moment moment, std::string_view state) {
 std::string describe_cause(const Plan& plan, const Cause& cause) {
   if (plan.rule == nullptr) return "applied";
   const Transition& transition = *plan.rule->transition;
+  if (transition.delay_variable) return "after $" + transition.delay_variable->name;
   if (transition.trigger == Trigger::after) return "after " + format_duration(transition.delay);
   if (transition.trigger == Trigger::when) {
+    if (const auto& condition = transition.guards.front().expression)
+      return "when " + condition->text;
     const std::string& name = transition.guards.front().callback.name;
     return "when " + (name.empty() ? "its condition held"
                                    : (transition.guards.front().negated ? "not " : "") + name);

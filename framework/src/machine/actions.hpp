@@ -35,14 +35,14 @@ SCENEFLOW_INLINE bool run_action(Chart& chart, const CompiledAction& compiled, A
 /// An event of SCXML's `send` that waits out its delay. It belongs to the flow as a whole.
 class SCENEFLOW_API DelayedSend final : public Node {
  public:
-  static DelayedSend& start(Chart& chart, std::string event, std::string id, Duration delay);
+  static DelayedSend& start(Chart& chart, Event event, std::string id, Duration delay);
 
   /// Oldest first.
   static void for_each(const Chart& chart, FunctionRef<void(DelayedSend&)> visit);
 
-  DelayedSend(Node& root, std::string event_name, std::string send_id, Duration delay) noexcept;
+  DelayedSend(Node& root, Event sent, std::string send_id, Duration delay) noexcept;
 
-  const std::string event;
+  const Event event;
   const std::string id;
 
  private:

@@ -78,6 +78,14 @@ void Chart::raise(std::string_view name) {
   }
 }
 
+void Chart::raise(Event with_payload) {
+  EventName owned{with_payload.name()};
+  if (InternalEvent* event = add_internal_event(InternalEvent::Kind::raised, nullptr,
+                                                success(std::move(with_payload)))) {
+    event->name = std::move(owned);
+  }
+}
+
 void Chart::queue_outcome(Activation& state, Outcome&& outcome, bool outlives_state) noexcept {
   if (running()) {
     Activation* at = &state;

@@ -77,6 +77,7 @@ class SCENEFLOW_API Chart : public Host {
   InternalEvent* add_internal_event(InternalEvent::Kind kind, Activation* state,
                                     Outcome&& outcome) noexcept;
   void raise(std::string_view name);
+  void raise(Event with_payload);
   /// Drops the internal events of a state that has been left.
   SCENEFLOW_NOINLINE void drop_internal_events(Activation& state) noexcept;
 

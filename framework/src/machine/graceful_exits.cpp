@@ -35,6 +35,7 @@ std::string plain_trigger_words(const Transition& transition) {
     case Trigger::outcome:
       return "then";
     case Trigger::after:
+      if (transition.delay_variable) return "after $" + transition.delay_variable->name;
       return "after " + format_duration(transition.delay);
     case Trigger::when:
       return "when";

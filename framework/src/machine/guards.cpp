@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "machine/instrumentation.hpp"
+#include "machine/variables.hpp"
 
 namespace sceneflow::detail {
 
@@ -16,14 +17,20 @@ void report_guard_exception(Chart& chart, GuardMode mode, Activation& state,
 }
 
 std::optional<double> evaluate(Chart& chart, const Cause& cause, GuardMode mode,
-                               const Callback& callback, Activation& state) noexcept {
+                               const Callback& callback, Activation& state,
+                               const Args* args) noexcept {
   if (chart.is_watched_for(Interest::overrides)) {
     const auto* instrumentation = chart.outermost().parts.find<Instrumentation>();
     if (const double* fixed = instrumentation->fixed_value(callback.name)) return *fixed;
   }
   std::optional<double> value;
-  attempt([&] { value = callback.invoke(callback.address(), chart.scheduler.controller, cause); },
-          [&](Outcome&& fault) { report_guard_exception(chart, mode, state, std::move(fault)); });
+  attempt(
+      [&] {
+        value = args != nullptr
+                    ? call_with_args(chart, cause, mode, callback, *args, state)
+                    : callback.invoke(callback.address(), chart.scheduler.controller, cause);
+      },
+      [&](Outcome&& fault) { report_guard_exception(chart, mode, state, std::move(fault)); });
   return value;
 }
 
@@ -32,10 +39,13 @@ Enabled ask_guard(Chart& chart, const Cause& cause, GuardMode mode, const Guard&
   std::optional<double> value = 1;
   if (guard.kind == Guard::Kind::call) {
     const bool was_running = chart.running();  // SCXML's `if` also runs in the last exits
-    value = evaluate(chart, cause, mode, guard.callback, state);
+    value =
+        evaluate(chart, cause, mode, guard.callback, state, guard.args ? &*guard.args : nullptr);
     if (!value || was_running != chart.running()) return Enabled::failed;
   } else if (guard.kind == Guard::Kind::in_state) {
     value = chart.find(chart.table()[guard.state.id]) != nullptr ? 1 : 0;
+  } else if (guard.expression) {
+    return ask_expression(chart, cause, mode, *guard.expression, state);
   }
   const bool holds = std::isnan(*value) ? mode.only_asking : (*value != 0) != guard.negated;
   return holds ? Enabled::yes : Enabled::no;

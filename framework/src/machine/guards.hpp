@@ -25,9 +25,10 @@ SCENEFLOW_COLD void report_guard_exception(Chart& chart, GuardMode mode, Activat
                                            Outcome&& fault) noexcept;
 
 /// What a guard or score gives: NaN if it takes a payload that the cause lacks, and nothing if it
-/// throws.
+/// throws. `args` are as the file has them.
 SCENEFLOW_API std::optional<double> evaluate(Chart& chart, const Cause& cause, GuardMode mode,
-                                             const Callback& callback, Activation& state) noexcept;
+                                             const Callback& callback, Activation& state,
+                                             const Args* args = nullptr) noexcept;
 
 SCENEFLOW_API Enabled ask_guard(Chart& chart, const Cause& cause, GuardMode mode,
                                 const Guard& guard, Activation& state) noexcept;

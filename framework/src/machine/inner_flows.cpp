@@ -121,16 +121,22 @@ Chart* inner_chart(const CommandNode& command) noexcept {
 }
 
 void start_inner_flow(CommandNode& command, const AnyFlow& flow) {
+  start_inner_flow(command, definition_of(flow), [](Chart& /*inner*/) {});
+}
+
+void start_inner_flow(CommandNode& command, const SharedDefinition& flow,
+                      FunctionRef<void(Chart&)> prepare) {
   Chart& outer = chart_of(command);
   static_cast<void>(outer.listeners());
-  auto& node =
-      outer.pool().make<InnerFlowNode>(command, definition_of(flow), outer.part<InnerFlows>());
+  auto& node = outer.pool().make<InnerFlowNode>(command, flow, outer.part<InnerFlows>());
   const Execution execution{node};
   auto& chart = static_cast<Chart&>(*node.inner_host());
   const auto* resume = command.role() == Role::top
                            ? static_cast<StateNode*>(command.parent())->take_inner_start(command)
                            : nullptr;
-  resume != nullptr ? (*resume)(chart) : start(chart);
+  if (resume != nullptr) return (*resume)(chart);
+  prepare(chart);
+  start(chart);
 }
 
 }  // namespace sceneflow::detail

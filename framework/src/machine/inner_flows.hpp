@@ -46,6 +46,10 @@ void for_each_chart(Visited& chart, const Visitor& visit) {
   }
 }
 
+/// As `RunFlow` does. `prepare` gets the chart before it starts, unless a restore builds it.
+SCENEFLOW_API void start_inner_flow(CommandNode& command, const SharedDefinition& flow,
+                                    FunctionRef<void(Chart&)> prepare);
+
 /// The chart that a `RunFlow` runs. Null for any other command.
 [[nodiscard]] SCENEFLOW_API Chart* inner_chart(const CommandNode& command) noexcept;
 

@@ -24,8 +24,8 @@ struct InternalEvent {
 
   InternalEvent* next = nullptr;
   Activation* state;  // null for a raised event
-  Outcome outcome;
-  EventName name;  // of a raised event
+  Outcome outcome;    // for a raised event with a payload, its value is the `Event`
+  EventName name;     // of a raised event
   Kind kind;
   bool outlives_state = false;  // an exception, which passes to the parent if the state is left
 };

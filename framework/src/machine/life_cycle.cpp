@@ -8,6 +8,7 @@
 #include "machine/mail_slot.hpp"
 #include "machine/microstep.hpp"
 #include "machine/replaced_flows.hpp"
+#include "machine/variables.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -29,7 +30,7 @@ void leave_all(Chart& chart, const Outcome* outcome) noexcept {
 
 }  // namespace
 
-bool reset(Chart& chart) noexcept {
+bool reset(Chart& chart, bool keeps_variables) noexcept {
   SCENEFLOW_ASSERT(!chart.running() && chart.scheduler.in_step(), "a chart starts inside a step");
   if (chart.phase != Chart::Phase::idle) {
     chart.report_unobserved_outcome();
@@ -42,6 +43,7 @@ bool reset(Chart& chart) noexcept {
     chart.set_outcome(nullptr);
     chart.parts.remove<Histories>(chart.pool());
     chart.parts.remove<DeepStacks>(chart.pool());
+    if (!keeps_variables) chart.parts.remove<Variables>(chart.pool());
   }
   chart.root = Activation{chart.table()[root_state], nullptr};
   chart.phase = Chart::Phase::running;
@@ -49,9 +51,9 @@ bool reset(Chart& chart) noexcept {
   return true;
 }
 
-void start(Chart& chart, std::span<const StateId> targets) {
+void start(Chart& chart, std::span<const StateId> targets, bool keeps_variables) {
   const OwnerExecution execution{chart};
-  if (!reset(chart)) return;
+  if (!reset(chart, keeps_variables)) return;
   Microstep{chart}.start(targets, has_flow(chart));
 }
 

@@ -16,10 +16,11 @@ namespace sceneflow::detail {
 
 /// Makes a chart that is not running run, with nothing entered yet. False if it cannot, since
 /// reporting the faults of its last run has destroyed the machine.
-[[nodiscard]] SCENEFLOW_API bool reset(Chart& chart) noexcept;
+[[nodiscard]] SCENEFLOW_API bool reset(Chart& chart, bool keeps_variables = false) noexcept;
 
 /// Enters the initial states, or those on the way to `targets`.
-SCENEFLOW_API void start(Chart& chart, std::span<const StateId> targets = {});
+SCENEFLOW_API void start(Chart& chart, std::span<const StateId> targets = {},
+                         bool keeps_variables = false);
 
 /// Goes to a state, starting if need be. The innermost active state around the target stays.
 /// `substitute` runs in place of the target's own command.

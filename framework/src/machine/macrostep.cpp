@@ -25,7 +25,8 @@ SCENEFLOW_INLINE bool take_internal_event(Chart& chart) {
   if (event == nullptr) return false;
   const Rollback destroy{[&] { chart.pool().destroy(*event); }};
   if (event->kind == InternalEvent::Kind::raised) {
-    dispatch(chart, Event{event->name.view()});
+    const Event* whole = event->outcome.value<Event>();
+    whole != nullptr ? dispatch(chart, *whole) : dispatch(chart, Event{event->name.view()});
   } else {
     handle_outcome(chart, *event);
   }

@@ -59,6 +59,9 @@ class Monitor {
   /// Before a call into the game, or for SCXML's `log`.
   virtual void on_action(const Chart& /*chart*/, const Action& /*action*/) {}
 
+  /// A variable has been set. That is `from_outside` unless the machine's own code did it.
+  virtual void on_variable_set(const Chart& /*chart*/, VariableId /*id*/, bool /*from_outside*/) {}
+
   // Interest::commands.
   /// Hidden commands are not reported.
   virtual void on_command_started(const CommandNode& /*command*/) {}

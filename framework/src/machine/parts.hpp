@@ -19,6 +19,7 @@ enum class PartId : unsigned char {
   end_watchers,
   mailbox,
   own_monitor,
+  variables,
   // These belong to a machine as a whole, and so only to its outermost chart.
   instrumentation,
   replaced_flows,

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <sceneflow/detail/value.hpp>
 #include <sceneflow/duration.hpp>
 
 // What the parts of a chart put into a save. States are named and never numbered, so that a save
@@ -16,6 +17,13 @@ struct SavedHistory {
   std::vector<std::string> states;
 
   bool operator==(const SavedHistory&) const = default;
+};
+
+struct SavedVariable {
+  std::string name;
+  Value value;
+
+  bool operator==(const SavedVariable&) const = default;
 };
 
 /// A graceful exit that is under way.

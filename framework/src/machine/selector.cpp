@@ -5,6 +5,7 @@
 
 #include "machine/deep_stacks.hpp"
 #include "machine/deferred_events.hpp"
+#include "machine/variables.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -16,7 +17,10 @@ std::optional<const Route*> best_route(Chart& chart, const Cause& cause, GuardMo
   const Route* winner = nullptr;
   double highest = 0;
   for (std::size_t i = 0; i < targets.size(); ++i) {
-    const auto score = evaluate(chart, cause, mode, targets[i].score, *plan.source);
+    const Target& target = targets[i];
+    const auto score = target.expression
+                           ? evaluate(chart, cause, mode, *target.expression, *plan.source)
+                           : evaluate(chart, cause, mode, target.score, *plan.source);
     if (!score || !chart.running()) return std::nullopt;
     if (std::isnan(*score) ? mode.only_asking && winner == nullptr
                            : winner == nullptr || *score > highest) {

@@ -1,10 +1,13 @@
 #include "machine/state_node.hpp"
 
+#include <algorithm>
 #include <string>
 
 #include "command/rivals.hpp"
 #include "machine/graceful_exits.hpp"
 #include "machine/routing.hpp"
+#include "machine/variable_delays.hpp"
+#include "machine/variables.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -73,11 +76,56 @@ Cause StateNode::cause(const CommandNode& command) const noexcept {
 }
 
 void StateNode::start_timers(Duration elapsed, std::size_t passed) noexcept {
+  if (state_->compiled->has_variable_delays) return start_variable_timers(elapsed);
   end_wait();
   set_age(elapsed);
   next_timer_ = static_cast<std::uint32_t>(passed);
   if (order == 0) order = scheduler().loop.next_order();
   arm();
+}
+
+void StateNode::start_variable_timers(Duration elapsed) noexcept {
+  if (!try_allocating([&] { resume_timers(elapsed, std::nullopt, {}); })) {
+    scheduler().on_out_of_memory();
+  }
+}
+
+void StateNode::resume_timers(Duration elapsed, std::optional<Duration> passed,
+                              std::span<const SavedVariable> delays) {
+  const auto count_passed = [&](const auto& timers) {
+    return static_cast<std::uint32_t>(std::ranges::count_if(
+        timers, [&](const auto& timer) { return passed && timer.delay <= *passed; }));
+  };
+  const CompiledState& compiled = *state_->compiled;
+  if (!compiled.has_variable_delays) {
+    return start_timers(elapsed, count_passed(compiled.rules(Topic::after)));
+  }
+  if (find<VariableDelays>() == nullptr) keep<VariableDelays>();
+  VariableDelays& own = *find<VariableDelays>();
+  own.read(chart_of(*this), compiled, delays);
+  end_wait();
+  set_age(elapsed);
+  next_timer_ = count_passed(own.timers());
+  if (order == 0) order = scheduler().loop.next_order();
+  if (next_timer_ < own.timers().size()) wait_until_age(own.timers()[next_timer_].delay);
+}
+
+std::optional<Duration> StateNode::longest_delay_passed() const noexcept {
+  const CompiledState& compiled = *state_->compiled;
+  if (next_timer_ == 0) return std::nullopt;
+  return compiled.has_variable_delays ? find<VariableDelays>()->timers()[next_timer_ - 1].delay
+                                      : compiled.rules(Topic::after)[next_timer_ - 1].delay;
+}
+
+std::vector<SavedVariable> StateNode::variable_delays() const {
+  if (!state_->compiled->has_variable_delays) return {};
+  return find<VariableDelays>()->save();
+}
+
+void StateNode::take_variable_timer() noexcept {
+  const auto timers = find<VariableDelays>()->timers().subspan(next_timer_++);
+  if (timers.size() > 1) wait_until_age(timers[1].delay);
+  route_timeout(chart_of(*this), *state_, timers.front().rules);  // may free this node
 }
 
 void StateNode::arm() noexcept {
@@ -95,6 +143,7 @@ void StateNode::ring() noexcept {
     }
     chart.note_activity(Scheduler::StepKind::other);
     end_wait();
+    if (state_->compiled->has_variable_delays) return take_variable_timer();
     const std::span<const Rule> rules = state_->compiled->rules(Topic::after).subspan(next_timer_);
     SCENEFLOW_ASSERT(!rules.empty(), "a state's timer rings for one of its rules");
     std::uint32_t due = 1;
@@ -124,6 +173,7 @@ bool StateNode::ask_rivals() noexcept {
 
 void StateNode::start_command(const CommandSpec& spec, CommandSlot slot,
                               const Resumption* resumption) {
+  if (spec.remake) return start_with_values(spec, slot, resumption);
   const auto construct = [&spec](void* place) { return spec.construct(place, spec); };
   const Pin pin{*this};  // the constructor may destroy the machine
   CommandNode& command = CommandNode::create(host(), *spec.type, construct, spec.name.c_str());
@@ -133,6 +183,17 @@ void StateNode::start_command(const CommandSpec& spec, CommandSlot slot,
   terminate.dismiss();
   command.start(*this, Role::top, static_cast<std::uint32_t>(slot));
   if (resumed != nullptr) resumed->start_inner_flow = nullptr;
+}
+
+/// A command may refer to its args, so the state keeps them.
+void StateNode::start_with_values(const CommandSpec& spec, CommandSlot slot,
+                                  const Resumption* resumption) {
+  const std::optional<Args> args = with_values(chart_of(*this), spec.args);
+  if (!args) return fail(expansion_fault());
+  keep<CommandSpec>(spec.remake(*args));
+  CommandSpec& made = *find<CommandSpec>();
+  made.name = spec.name;
+  start_command(made, slot, resumption);
 }
 
 const FunctionRef<void(Chart&)>* StateNode::take_inner_start(const CommandNode& command) noexcept {

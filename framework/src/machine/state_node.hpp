@@ -1,10 +1,14 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "command/command_node.hpp"
 #include "command/scope.hpp"
 #include "machine/chart.hpp"
+#include "machine/saved_parts.hpp"
 
 namespace sceneflow::detail {
 
@@ -42,8 +46,13 @@ class SCENEFLOW_API StateNode final : public Scope {
 
   /// Starts the `after` timers. They count from `elapsed`, and skip the first `passed` rules.
   void start_timers(Duration elapsed = {}, std::size_t passed = 0) noexcept;
-  /// How many of the state's `after` rules have had their turn.
-  [[nodiscard]] std::size_t timers_passed() const noexcept { return next_timer_; }
+  /// The same with the delays that the two calls below have given. Any other variable is read now.
+  void resume_timers(Duration elapsed, std::optional<Duration> passed,
+                     std::span<const SavedVariable> delays);
+  /// Of the `after` rules that have had their turn.
+  [[nodiscard]] std::optional<Duration> longest_delay_passed() const noexcept;
+  /// What the variables of its `after` rules were when they were read.
+  [[nodiscard]] std::vector<SavedVariable> variable_delays() const;
 
   void start_command(const CommandSpec& spec, CommandSlot slot,
                      const Resumption* resumption = nullptr);
@@ -70,6 +79,10 @@ class SCENEFLOW_API StateNode final : public Scope {
   [[nodiscard]] Resumed* find_resumed(const CommandNode& command) const noexcept;
   SCENEFLOW_NOINLINE Resumed* keep_resumed(CommandNode& command, const Resumption& resumption);
   SCENEFLOW_NOINLINE void copy_cause(const Cause& cause);
+  SCENEFLOW_COLD void start_with_values(const CommandSpec& spec, CommandSlot slot,
+                                        const Resumption* resumption);
+  SCENEFLOW_COLD void start_variable_timers(Duration elapsed) noexcept;
+  SCENEFLOW_COLD void take_variable_timer() noexcept;
   void arm() noexcept;
   SCENEFLOW_NOINLINE bool ask_rivals() noexcept;
 

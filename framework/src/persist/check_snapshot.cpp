@@ -8,6 +8,7 @@
 #include "flow/renames.hpp"
 #include "machine/graceful_exits.hpp"
 #include "machine/histories.hpp"
+#include "persist/carry_variables.hpp"
 #include "persist/matching.hpp"
 #include "persist/restore.hpp"
 
@@ -27,6 +28,7 @@ class SnapshotCheck {
       refuse("its time scale is negative or not finite");
     }
     check_time(save.time);
+    check_variables(flow_.model, save.variables, findings_);
     for (const Save::HeldEvent& event : save.events) check_time(event.delay);
     std::pmr::vector<const CompiledState*> compiled_states{&memory_};
     compiled_states.reserve(save.states.size());

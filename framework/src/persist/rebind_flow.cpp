@@ -5,6 +5,7 @@
 #include "machine/graceful_exits.hpp"
 #include "machine/histories.hpp"
 #include "machine/polling.hpp"
+#include "persist/carry_variables.hpp"
 #include "persist/matching.hpp"
 #include "persist/state_mapping.hpp"
 
@@ -27,12 +28,17 @@ class Rebinder {
         static_cast<void>(chart_.node_of(state));
       }
     });
+    CarriedVariables variables{chart_, flows_.new_flow->model};
+    for_each_activation(chart_.root, [&](Activation& state) {
+      variables.note_timers(state, *flows_.successor(*state.compiled));
+    });
     if (auto* polling = chart_.parts.find<Polling>()) {
       polling->rebind([this](const Transition& old) { return flows_.successor(old); });
     }
 
     for_each_activation(chart_.root, [this](Activation& state) { rebind(state); });
-    swap_definition();
+    swap_definition(variables);
+    variables.restart_timers();
     for (const CarriedExit& exit : exits_) {
       if (!exit.source->exiting_gracefully) continue;
       chart_.part<GracefulExits>().rebind(*exit.source, *exit.rule, exit.targets);
@@ -48,9 +54,10 @@ class Rebinder {
   }
 
   /// A chart that has ended goes on telling where, as far as the new flow has those states.
-  void rebind_ended() noexcept {
+  void rebind_ended() {
+    CarriedVariables variables{chart_, flows_.new_flow->model};
     forget_missing(chart_.root);
-    swap_definition();
+    swap_definition(variables);
   }
 
  private:
@@ -89,6 +96,7 @@ class Rebinder {
     const CompiledState& old = *state.compiled;
     const CompiledState& next = *flows_.successor(old);
     state.back = flows_.way_back(state);
+    const auto passed = state.node != nullptr ? state.node->longest_delay_passed() : std::nullopt;
     state.compiled = &next;
     state.needs_leaving = true;
     if (!next.model->command && next.shape != CompiledState::Shape::leaf) state.succeeded = false;
@@ -98,8 +106,6 @@ class Rebinder {
     StateNode& node = *state.node;
     // A state that waits for the next frame keeps its place.
     if (node.wait() == Wait::frame && timers_up_to(next, Duration{}) > 0) return;
-    std::optional<Duration> passed;
-    if (node.timers_passed() > 0) passed = timers[node.timers_passed() - 1].delay;
     node.start_timers(timers.empty() ? Duration{} : node.age(), timers_up_to(next, passed));
   }
 
@@ -111,9 +117,10 @@ class Rebinder {
     for (Activation* region : regions) region->next = std::exchange(state.child, region);
   }
 
-  void swap_definition() noexcept {
+  void swap_definition(CarriedVariables& variables) noexcept {
     if (chart_.previous != nullptr) chart_.previous = flows_.renames.find(chart_.previous->name);
     chart_.swap_definition(flows_.new_flow);
+    variables.put_back(chart_);
     chart_.parts.remove<Histories>(chart_.pool());
     chart_.parts.remove<DeepStacks>(chart_.pool());
   }

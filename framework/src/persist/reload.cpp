@@ -12,6 +12,7 @@
 #include "machine/machine.hpp"
 #include "machine/microstep.hpp"
 #include "machine/replaced_flows.hpp"
+#include "persist/carry_variables.hpp"
 #include "persist/state_mapping.hpp"
 
 namespace sceneflow::detail {
@@ -210,11 +211,13 @@ class Reloader {
     aim_at(chart_.root);
     chart_.scheduler.set_quiet(false);
     start_over(chart_, [this] {
+      CarriedVariables variables{chart_, flows_.new_flow->model};
       chart_.free_below(chart_.root);
       chart_.root.compiled = &flows_.new_flow->table[root_state];
       chart_.previous = nullptr;
       chart_.swap_definition(flows_.new_flow);
-      start(chart_, targets_);
+      variables.put_back(chart_);
+      start(chart_, targets_, true);
     });
   }
 

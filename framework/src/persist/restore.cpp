@@ -9,6 +9,7 @@
 #include "machine/instrumentation.hpp"
 #include "machine/life_cycle.hpp"
 #include "machine/microstep.hpp"
+#include "persist/carry_variables.hpp"
 #include "persist/matching.hpp"
 #include "persist/wait_order.hpp"
 
@@ -37,6 +38,7 @@ class Restorer {
   /// The whole configuration stands before any command starts, so none sees half of it.
   void run() {
     if (!reset(chart_)) return;
+    restore_variables(chart_, save_.variables);
     chart_.previous = renames_.find(save_.previous);
     if (!save_.histories.empty()) chart_.part<Histories>().restore(save_.histories);
     for (const Save::State& saved : save_.states) add_state(saved);
@@ -103,13 +105,13 @@ class Restorer {
     if (compiled.runs_commands) chart_.node_of(state).remember(Cause{}, renames_.find(saved.from));
     if (!compiled.rules(Topic::eventless).empty()) chart_.part<Polling>().begin();
     if (compiled.rules(Topic::after).empty()) return;
-    chart_.node_of(state).start_timers(saved.elapsed, timers_up_to(compiled, saved.passed));
+    chart_.node_of(state).resume_timers(saved.elapsed, saved.passed, saved.delays);
     order_.add(*state.node, saved.rank);
   }
 
   void add_event(const SavedEvent& saved) {
     if (saved.kind == SavedEvent::Kind::delayed) {
-      order_.add(DelayedSend::start(chart_, saved.name, saved.id, saved.delay), saved.rank);
+      order_.add(DelayedSend::start(chart_, Event{saved.name}, saved.id, saved.delay), saved.rank);
     } else if (saved.kind == SavedEvent::Kind::queued) {
       QueuedCall& call = make_queued_event(chart_, Event{saved.name});
       call.from_outside = true;

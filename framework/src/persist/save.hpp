@@ -49,6 +49,7 @@ struct Save {
     std::optional<Command> command;
     std::vector<Command> with;
     std::optional<Via> via;
+    std::vector<SavedVariable> delays{};  // The variables of its `after`, when they were read.
 
     bool operator==(const State&) const = default;
   };
@@ -66,6 +67,7 @@ struct Save {
   double time_scale = 1;
   std::uint64_t random = 0;
   std::uint32_t poll_rank = 0;  // Of its `when` rules in a frame, as for a command.
+  std::vector<SavedVariable> variables{};
 
   bool operator==(const Save&) const = default;
 };

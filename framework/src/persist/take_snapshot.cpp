@@ -8,6 +8,7 @@
 #include "machine/histories.hpp"
 #include "machine/inner_flows.hpp"
 #include "machine/polling.hpp"
+#include "persist/carry_variables.hpp"
 #include "persist/restore.hpp"
 
 namespace sceneflow::detail {
@@ -39,6 +40,7 @@ class SnapshotBuilder {
     add_state(chart, chart.root, save);
     if (const auto* histories = chart.parts.find<Histories>()) save.histories = histories->save();
     add_events(chart, save);
+    save.variables = save_variables(chart);
   }
 
   Findings findings;
@@ -83,10 +85,11 @@ class SnapshotBuilder {
     StateNode& node = *state.node;
     const Pin pin{node};
     if (node.from() != nullptr) saved.from = node.from()->name;
-    if (const std::span<const Rule> timers = compiled.rules(Topic::after); !timers.empty()) {
+    if (!compiled.rules(Topic::after).empty()) {
       saved.elapsed = node.age();
       saved.rank = rank_of(node);
-      if (node.timers_passed() > 0) saved.passed = timers[node.timers_passed() - 1].delay;
+      saved.passed = node.longest_delay_passed();
+      saved.delays = node.variable_delays();
     }
     // A suspended state may have an outcome that is not routed yet. Its command has to give it
     // again.
@@ -142,8 +145,12 @@ class SnapshotBuilder {
       });
     }
     DelayedSend::for_each(chart, [&](const DelayedSend& send) {
-      save.events.push_back(
-          {SavedEvent::Kind::delayed, send.event, send.time_left(), send.id, rank_of(send)});
+      const std::size_t count = save.events.size();
+      save_event(send.event, SavedEvent::Kind::delayed, save.events, findings);
+      if (save.events.size() == count) return;
+      save.events.back().delay = send.time_left();
+      save.events.back().id = send.id;
+      save.events.back().rank = rank_of(send);
     });
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <map>
 #include <memory>
 #include <string>
@@ -83,5 +84,51 @@ template <class F>
 struct PayloadOf<F> {
   using Type = decltype(second_parameter(std::function{std::declval<F>()}));
 };
+
+template <class R, class First, class Second>
+std::remove_cvref_t<Second> parameter_before_args(
+    const std::function<R(First, Second, const Args&)>&);
+
+template <Purpose purpose, class C, class Payload, class F>
+double invoke_with_args(const void* erased, void* controller, [[maybe_unused]] const Cause& cause,
+                        const Args& args) {
+  const F& function = *static_cast<const F*>(erased);
+  C& game = *static_cast<C*>(controller);
+  if constexpr (std::is_void_v<Payload>) {
+    return call_for<purpose>(function, game, args);
+  } else {
+    const auto* payload = payload_of<Payload>(cause);
+    return payload != nullptr ? call_for<purpose>(function, game, *payload, args)
+                              : std::numeric_limits<double>::quiet_NaN();
+  }
+}
+
+/// As `make_callback`, for a callable that may also take a file's args in its last parameter.
+/// Under a bare name, `(C&, const Args&)` gets the event's payload, and `(C&, X, const Args&)` gets
+/// empty args.
+template <Purpose purpose, class C, class F>
+Callback make_registered_callback(F function) {
+  if constexpr (requires { parameter_before_args(std::function{std::move(function)}); }) {
+    using Payload = decltype(parameter_before_args(std::function{std::move(function)}));
+    static_assert(std::is_invocable_v<const F&, C&, const Payload&, const Args&> &&
+                      (purpose != Purpose::action || !TakesCopyOf<F, C>),
+                  "sceneflow: a guard or action takes its controller as (Controller&), and cannot "
+                  "be mutable");
+    const Callback::Invoke bare = [](const void* erased, void* controller, const Cause& cause) {
+      return invoke_with_args<purpose, C, Payload, F>(erased, controller, cause, Args{});
+    };
+    Callback callback{{}, box(std::move(function)), bare};
+    if constexpr (EventType<Payload>) callback.needs = &event_kind<Payload>;
+    callback.invoke_with_args = &invoke_with_args<purpose, C, Payload, F>;
+    return callback;
+  } else {
+    using Payload = typename PayloadOf<F>::Type;
+    Callback callback = make_callback<purpose, C, Payload>(std::move(function));
+    if constexpr (std::is_same_v<Payload, Args>) {
+      callback.invoke_with_args = &invoke_with_args<purpose, C, void, F>;
+    }
+    return callback;
+  }
+}
 
 }  // namespace sceneflow::detail

@@ -11,6 +11,7 @@
 #include <sceneflow/detail/callback.hpp>
 #include <sceneflow/detail/command_spec.hpp>
 #include <sceneflow/detail/model_terms.hpp>
+#include <sceneflow/detail/value.hpp>
 #include <sceneflow/duration.hpp>
 #include <sceneflow/event.hpp>
 #include <sceneflow/result.hpp>
@@ -51,6 +52,7 @@ struct SCENEFLOW_API DraftDeleter {
 using OwnedDraft = std::unique_ptr<Draft, DraftDeleter>;
 
 SCENEFLOW_API OwnedDraft make_draft(std::string_view name, std::source_location where);
+SCENEFLOW_API void add_variable(Draft& draft, const Name& name, Value&& first);
 SCENEFLOW_API Result<std::shared_ptr<const Definition>> build_draft(const Draft& draft);
 
 struct TransitionDraft;

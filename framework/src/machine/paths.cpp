@@ -1,0 +1,80 @@
+#include "machine/paths.hpp"
+
+#include "core/names.hpp"
+#include "flow/declarations.hpp"
+#include "machine/inner_flows.hpp"
+#include "machine/state_node.hpp"
+#include "machine/variables.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+/// Unlike `Chart::find`, this finds a suspended state too.
+Activation* activation_of(Chart* chart, StateId id) {
+  if (chart == nullptr || chart->phase == Chart::Phase::idle) return nullptr;
+  for (Activation* at = chart->root.child; at != nullptr;) {
+    if (at->compiled->id == id) return at->left ? nullptr : at;
+    at = at->compiled->contains(id) ? at->child : at->next;
+  }
+  return nullptr;
+}
+
+/// The flow that a path leads into, and what is left of the path there.
+struct PathEnd {
+  const Definition* flow;
+  Chart* chart;
+  std::string_view name;
+
+  /// A state's name may have a slash itself.
+  bool descend() {
+    for (std::size_t slash = name.find('/'); slash != name.npos;
+         slash = name.find('/', slash + 1)) {
+      const StateId id = flow->index.find(name.substr(0, slash));
+      const CommandSpec* spec = id != no_state ? flow->table[id].command : nullptr;
+      if (spec == nullptr || !spec->flow) continue;
+      const Activation* state = activation_of(chart, id);
+      const CommandNode* command = state != nullptr && state->node != nullptr
+                                       ? state->node->command(CommandSlot::own)
+                                       : nullptr;
+      chart = command != nullptr ? inner_chart(*command) : nullptr;
+      flow = chart != nullptr ? chart->definition().get() : spec->flow.get();
+      name.remove_prefix(slash + 1);
+      return true;
+    }
+    return false;
+  }
+
+  /// Why the path goes no further.
+  [[nodiscard]] std::string dead_end() const {
+    const std::string_view state = name.substr(0, name.find('/'));
+    if (flow->index.find(state) == no_state) return flow->index.unknown(state);
+    return "the state " + in_quotes(state) + " runs no flow";
+  }
+};
+
+}  // namespace
+
+const Value& VariablePlace::value() const noexcept {
+  return chart != nullptr ? variables_of(*chart)[id] : flow->first_values[id];
+}
+
+Result<VariablePlace> locate_variable(Chart& chart, std::string_view path) {
+  PathEnd end{chart.definition().get(), &chart, path};
+  while (end.name.find('/') != end.name.npos) {
+    if (!end.descend()) return Result<VariablePlace>{failure(end.dead_end())};
+  }
+  const Model& model = end.flow->model;
+  const VariableId id = model.find_variable(end.name);
+  if (id == no_variable) return Result<VariablePlace>{failure(unknown_variable(model, end.name))};
+  return {VariablePlace{&model, end.chart, id}, {}};
+}
+
+Result<StatePlace> locate_state(Chart& chart, std::string_view path) {
+  PathEnd end{chart.definition().get(), &chart, path};
+  while (end.flow->index.find(end.name) == no_state) {
+    if (!end.descend()) return Result<StatePlace>{failure(end.dead_end())};
+  }
+  return {StatePlace{activation_of(end.chart, end.flow->index.find(end.name))}, {}};
+}
+
+}  // namespace sceneflow::detail
