@@ -18,11 +18,13 @@ def call(*command: str | Path) -> subprocess.CompletedProcess[str]:
 
 def problem(program: str, chart: Path) -> str | None:
     checked = call(program, "check", chart)
+    drawn = call(program, "draw", chart, "--format", "dot")
     if chart.name in NEED_SCRIPTS:
+        if drawn.returncode != 0 or "digraph" not in drawn.stdout or "warning" not in drawn.stderr:
+            return "not drawn with a warning"
         has_line = re.search(re.escape(chart.name) + r":\d+:.*error", checked.stderr)
         return None if checked.returncode == 1 and has_line else "not refused with a line number"
 
-    drawn = call(program, "draw", chart, "--format", "dot")
     ran = call(program, "run", chart, "wait 10s", "--json")
     for done in (checked, drawn, ran):
         if done.returncode != 0:

@@ -10,6 +10,7 @@
 #include "files/scxml/writer.hpp"
 #include "files/yaml/writer.hpp"
 #include "flow/definition.hpp"
+#include "flow/walk.hpp"
 #include "flow_file.hpp"
 #include "graphviz.hpp"
 
@@ -45,7 +46,8 @@ Exit write_output(const Result<std::string>& bytes, const Request& request,
   return Exit::fine;
 }
 
-/// The flow with its included files named as they are found from the folder of `new_file`.
+/// The flow with its included files named as they are found from the folder of `new_file`. It
+/// shares its scripts with `flow`, whose names for those files change too.
 BareFlow moved(const BareFlow& flow, const fs::path& old_file, const fs::path& new_file) {
   detail::Model model = detail::definition_of(flow)->model;
   const auto rename = [&](detail::CommandSpec& command) {
@@ -54,7 +56,7 @@ BareFlow moved(const BareFlow& flow, const fs::path& old_file, const fs::path& n
     command.flow_file = detail::path_as_text(fs::proximate(
         fs::absolute(old_file).parent_path() / included, fs::absolute(new_file).parent_path()));
   };
-  for (detail::State& state : model.states) for_each_command(state, rename);
+  detail::Walk{rename}.model(model);
   return detail::Access::make<BareFlow>(std::make_shared<detail::Definition>(std::move(model)));
 }
 

@@ -68,6 +68,34 @@ TEST_F(Program, DrawTakesItsFormatFromTheOptionOrElseTheFilesEnding) {
   EXPECT_EQ(text_of("a.MMD"), to_mermaid(flow));
 }
 
+TEST_F(Program, DrawShowsAChartWhoseScriptsCannotBeRunAndWarns) {
+  const std::string states = R"(<script>var n</script><state id='a'>
+<invoke><content><scxml/></content></invoke>
+<transition event='e' cond='f(n)  &lt; 2' target='b'><assign location='n.x' expr='[]'/>
+<script>g("&lt;b>");</script><send eventexpr='n' delay='1s'/></transition></state>)";
+  folder_.write("a.scxml", chart(states + "<final id='b'><donedata/></final>"));
+  EXPECT_EQ(call({"check", "a.scxml"}), Exit::problem);
+  EXPECT_EQ(call({"draw", "a.scxml"}), Exit::fine);
+  EXPECT_THAT(out_,
+              HasSubstr("< e [f(n) &lt; 2] <br/> / n.x = [], <br/> g(&quot;&lt;b&gt;&quot;);, "
+                        "<br/> send n in 1s <br/>>"));
+  EXPECT_THAT(err_, StartsWith("a.scxml:2:1: warning: <script> needs a script engine"));
+  EXPECT_THAT(err_, EndsWith("this chart cannot be run; its scripts are drawn as text\n"));
+
+  folder_.write("a.scxml", chart(states));
+  EXPECT_EQ(call({"draw", "a.scxml"}), Exit::problem);
+  EXPECT_THAT(err_, HasSubstr("error: there is no state 'b'"));
+}
+
+TEST_F(Program, ConvertKeepsAFlowThatAScriptRunsInReach) {
+  folder_.write("outer.yaml",
+                "sceneflow: 2\nstates: {a: {script: [{any: {flow: scene.yaml}}], final: true}}");
+  folder_.write("far/note", "");
+  EXPECT_EQ(call({"convert", "outer.yaml", "-o", "far/outer.scxml"}), Exit::fine);
+  EXPECT_THAT(text_of("far/outer.scxml"), HasSubstr(R"(flow:file="../scene.yaml")"));
+  EXPECT_EQ(call({"check", "far/outer.scxml"}), Exit::fine) << err_;
+}
+
 #ifndef _WIN32
 /// Puts a script of ours in the place of Graphviz.
 class WithOurDot : public Program {

@@ -12,6 +12,16 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t\n\r") + 1);
 }
 
+std::string with_single_spaces(std::string_view text) {
+  std::string result;
+  for (text = trimmed(text); !text.empty();) {
+    const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n"));
+    (result += result.empty() ? "" : " ") += word;
+    text = trimmed(text.substr(word.size()));
+  }
+  return result;
+}
+
 std::string plain_lines(std::string text) {
   constexpr std::string_view mark = "\xef\xbb\xbf";
   std::size_t from = 0;

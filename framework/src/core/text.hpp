@@ -24,6 +24,9 @@ std::string join_text(const Items& items, std::string_view separator, const Spel
 /// Without the spaces, tabs and line ends around it.
 SCENEFLOW_API std::string_view trimmed(std::string_view text);
 
+/// With one space for each run of white space, and none at the ends.
+SCENEFLOW_API std::string with_single_spaces(std::string_view text);
+
 /// Without a byte order mark, and with "\n" between lines.
 SCENEFLOW_API std::string plain_lines(std::string text);
 

@@ -156,7 +156,7 @@ class DotWriter final : PictureWriter {
 }  // namespace
 
 std::string draw_dot(const AnyFlow& flow, const Uncovered& uncovered) {
-  return DotWriter{Picture{definition_of(flow)->table, uncovered}}.write();
+  return DotWriter{Picture{*definition_of(flow), uncovered}}.write();
 }
 
 }  // namespace detail

@@ -164,7 +164,7 @@ class MermaidWriter final : PictureWriter {
 }  // namespace
 
 std::string draw_mermaid(const AnyFlow& flow, const Uncovered& uncovered) {
-  return MermaidWriter{Picture{definition_of(flow)->table, uncovered}}.write();
+  return MermaidWriter{Picture{*definition_of(flow), uncovered}}.write();
 }
 
 }  // namespace detail

@@ -14,6 +14,7 @@ using Part = Picture::End::Part;
 
 constexpr std::size_t widest_label = 16;  // wider ones push the states apart
 constexpr std::size_t widest_caption = 36;
+constexpr std::size_t widest_inner_label = 60;  // of a transition without an arrow
 
 std::vector<std::string> wrapped(const std::vector<std::string>& phrases, std::size_t width) {
   std::vector<std::string> lines;
@@ -28,7 +29,8 @@ std::vector<std::string> wrapped(const std::vector<std::string>& phrases, std::s
 }
 
 Picture::Stroke stroke_of(const Transition& transition) {
-  const bool stacks = transition.move == Move::push || transition.move == Move::replace;
+  const bool stacks = transition.move == Move::push || transition.move == Move::replace ||
+                      transition.move == Move::pop_to;
   switch (transition.trigger) {
     case Trigger::event:
       return {palette::event, false, stacks};
@@ -86,7 +88,9 @@ void add_transition(Picture& picture, const Transition& transition, bool uncover
     return wrapped(phrases, width);
   };
   if (transition.targets.empty()) {
-    picture.figures[transition.source].lines.push_back(caption(nullptr, std::string::npos).front());
+    const bool is_framed = transition.source != root_state && picture.is_frame(transition.source);
+    std::ranges::move(caption(nullptr, is_framed ? std::string::npos : widest_inner_label),
+                      std::back_inserter(picture.figures[transition.source].lines));
   }
   Picture::Stroke stroke = stroke_of(transition);
   if (uncovered) stroke.colour = palette::uncovered;
@@ -103,8 +107,9 @@ std::string Picture::End::id() const {
   return (part == Part::whole ? "s" : prefix) + std::to_string(state);
 }
 
-Picture::Picture(const Table& states, const Uncovered& uncovered)
-    : table(states), figures(states.states().size()) {
+Picture::Picture(const Definition& flow, const Uncovered& uncovered)
+    : table(flow.table), figures(table.states().size()) {
+  figures[root_state].lines = wrapped(caption_of(flow.model.variables), widest_caption);
   const std::unordered_set<std::uint32_t> untaken(uncovered.transitions.begin(),
                                                   uncovered.transitions.end());
   const std::unordered_set<StateId> unvisited(uncovered.states.begin(), uncovered.states.end());

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "diagram/uncovered.hpp"
-#include "flow/table.hpp"
+#include "flow/definition.hpp"
 
 // What a diagram shows, whichever language it is written in. Its texts are printable, and not yet
 // escaped.
@@ -45,7 +45,7 @@ struct Picture {
     Stroke stroke;
   };
 
-  Picture(const Table& states, const Uncovered& uncovered);
+  Picture(const Definition& flow, const Uncovered& uncovered);
 
   [[nodiscard]] bool is_frame(StateId id) const noexcept { return table[id].end > id + 1; }
   [[nodiscard]] bool is_region(StateId id) const noexcept {

@@ -19,8 +19,9 @@ inline constexpr std::size_t deepest_expression = 128;   // operators and bracke
 
 /// The format that an expression comes from. Both may use either spelling, `and` or `&&`. In
 /// SCXML, every numeric literal is a number and not an integer, and the name of a registered guard
-/// hides that of a variable.
-enum class Dialect : unsigned char { yaml, scxml };
+/// hides that of a variable. `yaml_in_scxml` has YAML's rules in an SCXML file, as `to_scxml`
+/// writes a flow that has integers.
+enum class Dialect : unsigned char { yaml, scxml, yaml_in_scxml };
 
 struct Term;
 

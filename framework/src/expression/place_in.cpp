@@ -19,7 +19,7 @@ Place place_in(const Expression& expression, std::size_t offset) {
   std::size_t next = static_cast<std::size_t>(start.source->line(start.line).data() - file.data()) +
                      static_cast<std::size_t>(start.column - 1);
   std::size_t found = next;
-  const bool has_entities = expression.dialect == Dialect::scxml;
+  const bool has_entities = expression.dialect != Dialect::yaml;
   for (const char letter : std::string_view{expression.text}.substr(0, offset + 1)) {
     if (is_white_space(letter)) continue;
     const std::string_view ahead = file.substr(std::min(next, file.size()), longest_gap);

@@ -26,7 +26,7 @@ std::string quoted_literal(std::string_view text) {
 std::string spell_leaf(const Operation& leaf, Dialect dialect) {
   const bool is_scxml = dialect == Dialect::scxml;
   const std::string& name = leaf.value.text;
-  if (leaf.op == Operator::literal) return literal_of(leaf.value, dialect);
+  if (leaf.op == Operator::literal) return literal_of(leaf.value, Dialect::yaml);  // 2.0 stays so
   if (leaf.op == Operator::event_name) return "_event.name";
   if (reads_payload(leaf.op)) {
     return (is_scxml ? "_event.data" : "event") + (name.empty() ? name : '.' + name);

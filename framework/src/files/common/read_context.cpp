@@ -142,6 +142,10 @@ CommandSpec ReadContext::included_flow(const Token& file, const Args& args) {
 
 Duration ReadContext::duration(const Token& text) {
   if (const auto parsed = parse_duration(text.name)) return *parsed;
+  if (variable_names_.contains(text.name)) {
+    findings.error(text.place, "for the variable's value, write $" + text.name);
+    return {};
+  }
   const bool is_number = parse_number(text.name) && parse_duration(text.name + 's');
   findings.error(
       text.place,

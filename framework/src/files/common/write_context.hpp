@@ -5,6 +5,7 @@
 
 #include <sceneflow/result.hpp>
 
+#include "files/common/game_names.hpp"
 #include "flow/model.hpp"
 
 namespace sceneflow::detail {
@@ -20,7 +21,18 @@ struct WrittenCommand {
 /// thing that the format cannot express.
 class WriteContext {
  public:
-  explicit WriteContext(std::string_view format) : format_(format) {}
+  WriteContext(std::string_view format, const Model& model, bool is_version_2);
+
+  [[nodiscard]] bool is_version_2() const noexcept { return is_version_2_; }
+  [[nodiscard]] const VariableNames& variable_names() const noexcept { return variable_names_; }
+
+  /// Whether a guard's or score's name, written as it is, would not be taken for an expression.
+  [[nodiscard]] bool reads_as_name(std::string_view name) const {
+    return !is_version_2_ || is_only_words(name, variable_names_);
+  }
+
+  /// With each `$` as the version that is written spells it.
+  [[nodiscard]] Args args(const Args& given) const;
 
   void report_unsupported(const Place& place, const std::string& what);
   void warn(const Place& place, std::string message) { findings_.warn(place, std::move(message)); }
@@ -35,6 +47,9 @@ class WriteContext {
 
  private:
   std::string_view format_;
+  bool is_version_2_;
+  bool expands_args_;
+  VariableNames variable_names_;
   Findings findings_;
 };
 

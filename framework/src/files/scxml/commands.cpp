@@ -89,7 +89,7 @@ class ScxmlCommandReader {
     const std::size_t errors = context_.findings.error_count();
     Line line = context_.line(element.place(), depth);
     line.kind = *kind;
-    line.id = context_.label("line", name_in(element.attribute("flow:id")));
+    line.id = context_.label("line", name_in(element.attribute("name")));
     line.guards = read_condition(element, content_, context_);
     std::optional<Args> args;
     element.for_each_child([&](const XmlElement& child) {
@@ -109,11 +109,11 @@ class ScxmlCommandReader {
 
   void read_attributes(const XmlElement& element, const std::optional<Args>& args, Line& line) {
     const auto only = [&](std::string_view attribute) {
-      element.allow({"flow:id", "cond", attribute});
+      element.allow({"name", "cond", attribute});
       return element.required(attribute);
     };
     if (line.kind == Line::Kind::run) {
-      element.allow({"flow:id", "cond", "src", "flow:file"});
+      element.allow({"name", "cond", "src", "flow:file"});
       line.command = named_command(element, args, {}, ReadContext::Role::brief);
     } else if (line.kind == Line::Kind::wait) {
       if (const auto text = only("delay")) {
@@ -125,7 +125,7 @@ class ScxmlCommandReader {
     } else if (line.kind == Line::Kind::fail) {
       line.reason = context_.label("failure", name_in(only("reason")));
     } else {
-      element.allow({"flow:id", "cond"});
+      element.allow({"name", "cond"});
     }
   }
 

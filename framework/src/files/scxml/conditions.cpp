@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "core/text.hpp"
+#include "expression/parser.hpp"
 #include "files/common/dollars.hpp"
 #include "files/scxml/names.hpp"
 #include "files/scxml/sketch.hpp"
@@ -63,15 +64,17 @@ class ConditionReader {
   std::vector<Guard> read(const Token& attribute, const Token& value) {
     std::vector<Guard> guards;
     const auto is_item = [&](std::string_view text) {
-      return is_bracketed(text) ? context_.is_version_2() : is_guard(without_negations(text));
+      const std::string_view rest = without_negations(text);
+      return is_guard(rest) ||
+             (context_.is_version_2() && (is_bracketed(text) || is_one_word(rest)));
     };
     if (!all_items(value.name, is_item)) {
-      guards.push_back(context_.is_sketch ? sketched_guard(value, context_)
-                                          : context_.condition(value));
+      guards.push_back(expression(value));
       return guards;
     }
     all_items(value.name, [&](std::string_view text) {
-      guards.push_back(is_bracketed(text) ? bracketed(text, value) : guard(text, attribute.place));
+      guards.push_back(is_guard(without_negations(text)) ? guard(text, attribute.place)
+                                                         : part_of(value, text));
       return true;
     });
     return guards;
@@ -108,9 +111,15 @@ class ConditionReader {
     return !is_one_word(text) && is_only_words(text, variables);
   }
 
-  Guard bracketed(std::string_view text, const Token& whole) {
-    const Token inner{std::string{text.substr(1, text.size() - 2)}, whole.place};
-    return context_.is_sketch ? sketched_guard(inner, context_) : context_.condition(inner);
+  Guard expression(const Token& text) {
+    return context_.is_sketch ? sketched_guard(text, context_) : context_.condition(text);
+  }
+
+  Guard part_of(const Token& whole, std::string_view text) {
+    if (is_bracketed(text)) text = text.substr(1, text.size() - 2);
+    const auto offset = static_cast<std::size_t>(text.data() - whole.name.data());
+    return expression(
+        {std::string{text}, place_in({whole.name, whole.place, context_.dialect}, offset)});
   }
 
   ScxmlContent& content_;
@@ -142,7 +151,8 @@ void read_guard_element(const XmlElement& element, std::vector<Guard>& guards,
 }
 
 bool looks_like_a_list(std::string_view expression) {
-  if (is_plain_name(without_negations(expression))) return false;  // a variable, or the payload
+  const std::string_view name = expression.substr(expression.starts_with('!') ? 1 : 0);
+  if (is_plain_name(name)) return unescape_name(name) != name;  // a variable, or the payload
   return all_items(expression, [](std::string_view item) {
     const std::string_view rest = without_negations(item);
     return is_bracketed(item) || is_state_test(rest) || is_plain_name(rest);

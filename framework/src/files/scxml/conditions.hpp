@@ -7,8 +7,8 @@
 #include "files/scxml/content.hpp"
 
 // A `cond` is a list of guards with `&&` between them, or else one expression. An item of such a
-// list is `true`, `false`, `In('state')` or a guard's name, with or without `!`, or an expression
-// in brackets.
+// list is `true`, `false`, `In('state')` or a guard's name, with or without `!`. In version 2 it
+// may also be a variable, or an expression in brackets.
 
 namespace sceneflow::detail {
 

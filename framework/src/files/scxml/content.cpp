@@ -195,7 +195,11 @@ Args ScxmlContent::data(const XmlElement& element) {
 Args ScxmlContent::args(const XmlElement& element) {
   // A chart with <data> has variables in its args, but only version 2 can name them here.
   const bool is_literal = context_.model.expands_args && !context_.is_version_2();
-  return is_literal ? with_dollars_doubled(data(element)) : data(element);
+  const Args given = data(element);
+  if (node_of(given).kind == ArgsNode::Kind::nothing) {
+    return make_args({ArgsNode::Kind::map, {}, {}, element.place()});
+  }
+  return is_literal ? with_dollars_doubled(given) : given;
 }
 
 std::optional<Args> ScxmlContent::only_args(const XmlElement& parent) {

@@ -23,7 +23,9 @@ std::optional<Token> inline_value(const XmlElement& element, ReadContext& contex
   }
   const bool is_json = text == "true" || text == "false" || parse_number(text) ||
                        (text.starts_with('"') && unquoted(text) != text);
-  return Token{is_json ? text : '\'' + with_single_spaces(text) + '\'', element.place()};
+  return Token{
+      is_json ? text : literal_of(Value::of_text(with_single_spaces(text)), Dialect::scxml),
+      element.place()};
 }
 
 std::optional<Token> value_in(const XmlElement& element, ReadContext& context) {
@@ -92,7 +94,7 @@ std::vector<Parameter> parameters_of(const XmlElement& element, ScxmlContent& co
     if (value.has_value() == location.has_value()) {
       context.findings.error(parameter.place(), "<param> needs either 'expr' or 'location'");
     } else if (name) {
-      add(*name, value ? *value : *location);
+      add(content.name(*name), value ? *value : *location);
     }
   });
   return all;

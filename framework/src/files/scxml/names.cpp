@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "core/text.hpp"
 #include "core/utf8.hpp"
 
 namespace sceneflow::detail {
@@ -56,9 +55,7 @@ void append_escape(std::string& token, char32_t c) {
   token += '_';
 }
 
-std::string escape_token(std::string_view name, bool is_id) {
-  // As a condition, these two would be constants.
-  bool force = is_id && (name == "true" || name == "false");
+std::string escape_token(std::string_view name, bool is_id, bool force = false) {
   std::string token;
   while (!name.empty()) {
     force = force || code_at(name, 4);
@@ -75,9 +72,26 @@ std::string escape_token(std::string_view name, bool is_id) {
 
 }  // namespace
 
-std::string escape_id(std::string_view name) { return escape_token(name, true); }
+std::string escape_id(std::string_view name) {
+  // As a condition, these two would be constants.
+  return escape_token(name, true, name == "true" || name == "false");
+}
+
+std::string escape_first_letter(std::string_view name) { return escape_token(name, true, true); }
 
 std::string escape_event(std::string_view name) { return escape_token(name, false); }
+
+std::string escape_text(std::string_view text) {
+  std::string value;
+  while (!text.empty()) {
+    const bool looks_escaped = code_at(text, 4).has_value();
+    const char32_t c = take_character(text).value_or(0xfffd);
+    const bool is_lost =
+        c < ' ' || c == 0xfffe || c == 0xffff || (c == ' ' && (value.empty() || text.empty()));
+    looks_escaped || is_lost ? append_escape(value, c) : append_character(value, c);
+  }
+  return value;
+}
 
 std::string unescape_name(std::string_view token) {
   std::string name;
@@ -99,16 +113,6 @@ bool is_plain_name(std::string_view text) {
   const auto is_part = [](unsigned char c) { return c >= 0x80 || is_id_character(c); };
   return !text.empty() && std::ranges::all_of(text, is_part) &&
          std::string_view{"0123456789-."}.find(text.front()) == std::string_view::npos;
-}
-
-std::string with_single_spaces(std::string_view text) {
-  std::string result;
-  for (text = trimmed(text); !text.empty();) {
-    const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n"));
-    (result += result.empty() ? "" : " ") += word;
-    text = trimmed(text.substr(word.size()));
-  }
-  return result;
 }
 
 }  // namespace sceneflow::detail

@@ -29,7 +29,7 @@ class ScxmlStateReader {
     context_.model.raises_done_events = is_standard;
     context_.model.starts_commands_late = is_standard;
     const bool has_integers = content_.flag(root.attribute("flow:integers")).value_or(false);
-    context_.dialect = has_integers ? Dialect::yaml : Dialect::scxml;
+    context_.dialect = has_integers ? Dialect::yaml_in_scxml : Dialect::scxml;
     if (!context_.is_sketch) read_variables(root, content_, context_);
     states_[root_state].place = root.place();
     unread_.push_back(root);

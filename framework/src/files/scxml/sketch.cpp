@@ -1,8 +1,8 @@
 #include "files/scxml/sketch.hpp"
 
+#include "core/text.hpp"
 #include "core/utf8.hpp"
 #include "diagram/captions.hpp"
-#include "files/scxml/names.hpp"
 
 namespace sceneflow::detail {
 namespace {

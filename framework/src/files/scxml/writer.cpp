@@ -3,64 +3,43 @@
 #include <algorithm>
 #include <span>
 #include <sstream>
-#include <unordered_set>
 
 #include <pugixml.hpp>
 
-#include "core/duration_text.hpp"
 #include "core/text.hpp"
+#include "core/utf8.hpp"
+#include "diagram/captions.hpp"
+#include "files/common/version.hpp"
 #include "files/common/vocabulary.hpp"
-#include "files/common/write_context.hpp"
+#include "files/scxml/content_writer.hpp"
 #include "files/scxml/names.hpp"
 #include "files/scxml/transitions.hpp"
-#include "files/yaml_tree/tree.hpp"
 #include "flow/definition.hpp"
+#include "flow/walk.hpp"
 
 namespace sceneflow::detail {
 namespace {
 
-/// An empty value leaves the attribute out.
-void put_attribute(pugi::xml_node node, const char* name, const std::string& value) {
-  if (!value.empty()) node.append_attribute(name).set_value(value.c_str());
-}
-
-/// Where SCXML has no such element, or does not allow it, it goes into our namespace.
-pugi::xml_node add_element(pugi::xml_node parent, std::string_view name, bool is_standard) {
-  return parent.append_child(((is_standard ? "" : "flow:") + std::string{name}).c_str());
-}
-
-void add_data(pugi::xml_node parent, const char* name, const Args& data) {
-  if (!data.empty()) parent.append_child(name).text().set(emit_yaml_tree(data).c_str());
-}
-
 std::string id_of(const Reference& state) { return escape_id(state.name); }
 
-/// SCXML takes its units from CSS, which has only `s` and `ms`.
-std::string css_time(Duration delay) {
-  constexpr Duration millisecond = std::chrono::milliseconds{1};
-  if (delay < millisecond) {
-    return "0." + std::to_string((millisecond + delay).count()).substr(1) + "ms";
+/// Whether the flow's values follow YAML's rules, where 1 is an integer and 1s a duration.
+bool has_yaml_types(const Model& model) {
+  bool found = false;
+  const auto note = [&](const std::optional<Expression>& expression) {
+    found = found || (expression && expression->dialect != Dialect::scxml);
+  };
+  for (const Variable& variable : model.variables) {
+    found = found || variable.type == ValueType::integer || variable.type == ValueType::duration;
+    note(variable.initializer);
   }
-  const std::string text = format_duration(delay);
-  const bool is_large = text.ends_with('h') || text.ends_with("min");
-  return is_large ? std::to_string(delay / std::chrono::seconds{1}) + 's' : text;
-}
-
-/// The schema allows "*" only by itself.
-std::string descriptors(std::span<const EventSpec> events) {
-  if (std::ranges::count(events, "*", &EventSpec::name) > 0) return "*";
-  return join_text(events, " ", [](const EventSpec& event) { return escape_event(event.name); });
-}
-
-/// How many levels of `<if>` the branches hold.
-std::size_t levels_in(std::span<const Action::Branch> branches) {
-  std::size_t levels = 0;
-  for (const Action::Branch& branch : branches) {
-    for (const Action& action : branch.actions) {
-      if (!action.branches.empty()) levels = std::max(levels, 1 + levels_in(action.branches));
-    }
-  }
-  return levels;
+  const Visitors look{[&](const Guard& guard, EventAtHand) { note(guard.expression); },
+                      [&](const Target& target, EventAtHand) { note(target.expression); },
+                      [&](const Action& action, EventAtHand) {
+                        note(action.expression);
+                        for (const Parameter& parameter : action.parameters) note(parameter.value);
+                      }};
+  Walk{look}.model(model);
+  return found;
 }
 
 /// Writes what the W3C's schema accepts. What that has no room for goes into our namespace.
@@ -77,19 +56,42 @@ class ScxmlWriter {
     put_attribute(root, "xmlns", std::string{scxml_namespace});
     put_attribute(root, "xmlns:flow", std::string{own_namespace});
     put_attribute(root, "version", "1.0");
-    put_attribute(root, "flow:version", "1");
+    put_attribute(root, "flow:version", context_.is_version_2() ? "2" : "1");
     put_attribute(root, "flow:done-events", model_.raises_done_events ? "" : "false");
+    put_attribute(root, "datamodel", model_.variables.empty() ? "" : "ecmascript");
+    put_attribute(root, "flow:integers", has_integers_ ? "true" : "");
     put_attribute(root, "name", escape_event(model_.name));
+    if (!model_.variables.empty()) add_variables(root);
     fill_state(root, root_state);
-    for (pugi::xml_node cancel : cancels_) {
-      if (!send_ids_.contains(cancel.attribute("sendid").value())) cancel.set_name("flow:cancel");
-    }
+    content_.rename_loose_cancels();
     std::ostringstream text;
     document.save(text, "  ");
     return context_.result(std::move(text).str());
   }
 
  private:
+  void add_variables(pugi::xml_node root) {
+    // A variable and a state cannot have the same `id`.
+    const bool is_standard = std::ranges::all_of(model_.variables, [&](const Variable& variable) {
+      return escape_id(variable.name) == variable.name &&
+             flow_.index.find(variable.name) == no_state;
+    });
+    const pugi::xml_node all = add_element(root, "datamodel", is_standard);
+    for (const Variable& variable : model_.variables) {
+      const pugi::xml_node node = add_element(all, "data", is_standard);
+      put_attribute(node, "id", variable.name);
+      if (variable.initializer) {
+        put_attribute(node, "expr", scxml_text(*variable.initializer));
+      } else if (variable.first.type != ValueType::none) {
+        const std::string literal =
+            literal_of(variable.first, has_integers_ ? Dialect::yaml : Dialect::scxml);
+        const bool fits = literal.size() <= longest_expression && printable(literal) == literal;
+        put_attribute(node, fits ? "expr" : "flow:text",
+                      fits ? literal : escape_text(variable.first.text));
+      }
+    }
+  }
+
   /// A `<parallel>` cannot hold a `<final>`.
   [[nodiscard]] bool is_final_element(const State& state) const {
     return state.final && model_.states[state.parent].kind != StateKind::parallel;
@@ -103,6 +105,7 @@ class ScxmlWriter {
     pugi::xml_node node = parent.append_child(is_final_element(state) ? "final" : kind);
     put_attribute(node, "id", escape_id(state.name));
     if (state.final && !is_final_element(state)) put_attribute(node, "flow:final", "true");
+    if (state.rebuild) put_attribute(node, "flow:rebuild", "true");
     put_attribute(node, "type", keyword_for(history_names, state.kind));
     fill_state(node, id);
   }
@@ -115,16 +118,20 @@ class ScxmlWriter {
     for (const Reference& former : state.former_names) {
       put_attribute(node.append_child("flow:was"), "id", id_of(former));
     }
-    add_data(node, "flow:meta", state.meta);
+    if (!state.meta.empty()) add_data(node, "flow:meta", state.meta);
     for (const auto& [name, list] : scxml_action_lists) {
       const bool is_standard = id != root_state && (name == "onentry" || name == "onexit");
-      if (!(state.*list).empty()) add_actions(add_element(node, name, is_standard), state.*list);
+      if (!(state.*list).empty())
+        content_.add_actions(add_element(node, name, is_standard), state.*list);
     }
     for (const CommandSpec& spec : state.with) {
-      fill_command(node.append_child("flow:with"), spec, state.place);
+      content_.fill_command(node.append_child("flow:with"), spec, state.place);
     }
     if (state.command) {
-      fill_command(add_element(node, "invoke", is_ordinary), *state.command, state.place);
+      content_.fill_command(add_element(node, "invoke", is_ordinary), *state.command, state.place);
+    }
+    if (state.exit_via) {
+      content_.fill_command(node.append_child("flow:exit-via"), *state.exit_via, state.place);
     }
     for (const EventSpec& event : state.defers) {
       put_attribute(node.append_child("flow:defer"), "event", descriptors({&event, 1}));
@@ -146,7 +153,7 @@ class ScxmlWriter {
     if (!state.is_history()) node = add_element(node, "initial", is_ordinary && id != root_state);
     pugi::xml_node transition = node.append_child("transition");
     put_attribute(transition, "target", targets);
-    add_actions(transition, state.initial_actions);
+    content_.add_actions(transition, state.initial_actions);
   }
 
   /// A `<history>` must have a transition. The reader skips this one while its target is unedited.
@@ -174,9 +181,9 @@ class ScxmlWriter {
         is_standard || trigger == Trigger::when ? descriptors(transition.events) : "flow." + word);
     put_attribute(node, "flow:trigger", word);
     if (trigger == Trigger::after) {
-      put_attribute(node, "flow:delay", format_duration(transition.delay));
+      put_attribute(node, "flow:delay", delay_text(transition));
     }
-    put_attribute(node, "cond", condition(transition.guards, transition.place));
+    content_.put_guards(node, transition.guards, transition.place);
     add_targets(node, transition);
 
     const bool is_inside = stays_inside(model_, transition.source, transition);
@@ -188,10 +195,15 @@ class ScxmlWriter {
     }
     if (transition.consume) put_attribute(node, "flow:consume", "true");
     if (transition.own_success_only) put_attribute(node, "flow:own-success", "true");
-    if (transition.via) {
-      fill_command(node.append_child("flow:via"), *transition.via, transition.place);
+    if (transition.keep_running) put_attribute(node, "flow:keep-running", "true");
+    if (transition.overlap) {
+      content_.fill_command(node.append_child("flow:overlap"), *transition.overlap,
+                            transition.place);
     }
-    add_actions(node, transition.actions);
+    if (transition.via) {
+      content_.fill_command(node.append_child("flow:via"), *transition.via, transition.place);
+    }
+    content_.add_actions(node, transition.actions);
   }
 
   void add_targets(pugi::xml_node node, const Transition& transition) {
@@ -206,7 +218,9 @@ class ScxmlWriter {
     for (const Target& target : transition.targets) {
       pugi::xml_node choice = node.append_child("flow:choice");
       put_attribute(choice, "target", id_of(target.state));
-      if (move == Move::best) {
+      if (target.expression) {
+        put_attribute(choice, "expr", scxml_text(*target.expression));
+      } else if (move == Move::best) {
         put_attribute(choice, "score",
                       escape_id(context_.name_of(target.score, "score", transition.place)));
       } else {
@@ -215,79 +229,11 @@ class ScxmlWriter {
     }
   }
 
-  std::string condition(const std::vector<Guard>& guards, const Place& place) {
-    const auto term = [&](const Guard& guard) -> std::string {
-      if (guard.kind == Guard::Kind::constant) return guard.negated ? "false" : "true";
-      const std::string sign = guard.negated ? "!" : "";
-      if (guard.kind == Guard::Kind::in_state) return sign + "In('" + id_of(guard.state) + "')";
-      return sign + escape_id(context_.name_of(guard.callback, "guard", place));
-    };
-    return join_text(guards, " && ", term);
-  }
-
-  void add_actions(pugi::xml_node parent, const std::vector<Action>& actions) {
-    using Kind = Action::Kind;
-    for (const Action& action : actions) {
-      pugi::xml_node node = parent.append_child(keyword_for(scxml_actions, action.kind).c_str());
-      if (action.kind == Kind::call) {
-        node.text().set(
-            escape_id(context_.name_of(action.callback, "action", action.place)).c_str());
-      } else if (action.kind == Kind::raise || action.kind == Kind::send) {
-        put_attribute(node, "event", escape_event(action.text));
-        if (action.kind == Kind::send) put_send_id(node, action.id);
-        if (action.delay > Duration::zero()) put_attribute(node, "delay", css_time(action.delay));
-      } else if (action.kind == Kind::cancel) {
-        put_attribute(node, "sendid", action.id);
-        cancels_.push_back(node);
-      } else if (action.kind == Kind::log) {
-        put_attribute(node, "label", action.id);
-        put_attribute(node, "expr", action.text);
-      } else {
-        add_branches(node, action.branches, action.place);
-      }
-    }
-  }
-
-  /// An `id` must be an XML name that nothing else in the file has.
-  void put_send_id(pugi::xml_node node, const std::string& id) {
-    const bool is_free =
-        escape_id(id) == id && flow_.index.find(id) == no_state && send_ids_.insert(id).second;
-    put_attribute(node, is_free ? "id" : "flow:id", id);
-  }
-
-  /// The schema allows one `<elseif>`, so further ones become an `<if>` under `<else>`, as long as
-  /// that stays within the reader's limit on nesting.
-  void add_branches(pugi::xml_node node, std::span<const Action::Branch> branches,
-                    const Place& place) {
-    ++if_depth_;
-    for (std::size_t i = 0; i < branches.size(); ++i) {
-      const std::vector<Guard>& guards = branches[i].guards;
-      if (i == 2 && !guards.empty() && if_depth_ + levels_in(branches.subspan(i)) < deepest_state) {
-        node.append_child("else");
-        add_branches(node.append_child("if"), branches.subspan(i), place);
-        break;
-      }
-      pugi::xml_node head = i == 0 ? node : node.append_child(guards.empty() ? "else" : "elseif");
-      put_attribute(head, "cond", condition(guards, place));
-      add_actions(node, branches[i].actions);
-    }
-    --if_depth_;
-  }
-
-  void fill_command(pugi::xml_node node, const CommandSpec& spec, const Place& place) {
-    const auto [name, args, file] = context_.command(spec, place);
-    put_attribute(node, "src", escape_id(name));
-    put_attribute(node, "flow:file", file);
-    put_attribute(node, "flow:raise", escape_event(spec.success_event));
-    add_data(node, "flow:args", args);
-  }
-
   const Definition& flow_;
   const Model& model_;
-  std::unordered_set<std::string> send_ids_;  // those written as `id`
-  std::vector<pugi::xml_node> cancels_;
-  std::size_t if_depth_ = 0;
-  WriteContext context_{"SCXML"};
+  const bool has_integers_ = has_yaml_types(model_);
+  WriteContext context_{"SCXML", model_, needs_version_2(model_)};
+  ScxmlContentWriter content_{flow_, context_};
 };
 
 }  // namespace

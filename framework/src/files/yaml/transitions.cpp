@@ -120,8 +120,12 @@ class YamlTransitionReader {
   }
 
   void read_score(const Token& text, Target& target) {
-    // An identifier may be a variable, which `compile` finds out.
-    if (context_.is_version_2() && (is_one_word(text.name) || !context_.has_score(text.name))) {
+    // One word may be a variable, and `near-far` a difference, which `compile` finds out.
+    const bool has_spaces = text.name.find(' ') != std::string::npos;
+    const bool is_name = context_.has_score(text.name)
+                             ? !is_one_word(text.name)
+                             : has_spaces && is_only_words(text.name, context_.variable_names());
+    if (context_.is_version_2() && !is_name) {
       target.expression = context_.expression(text);
     } else {
       target.score = context_.score(text);

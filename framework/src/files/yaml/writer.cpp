@@ -1,55 +1,19 @@
 #include "files/yaml/writer.hpp"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "core/args_node.hpp"
-#include "core/duration_text.hpp"
 #include "core/names.hpp"
+#include "diagram/captions.hpp"
+#include "files/common/version.hpp"
 #include "files/common/vocabulary.hpp"
-#include "files/common/write_context.hpp"
+#include "files/yaml/content_writer.hpp"
 #include "files/yaml_tree/tree.hpp"
 #include "flow/definition.hpp"
+#include "flow/walk.hpp"
 
 namespace sceneflow::detail {
 namespace {
-
-using Items = std::vector<Args>;
-
-Args map_of(Items entries) { return make_args({ArgsNode::Kind::map, {}, std::move(entries), {}}); }
-
-/// Adds nothing for no items, and one item without brackets.
-void put_items(Items& entries, std::string_view key, Items items) {
-  if (items.empty()) return;
-  entries.push_back(
-      keyed(std::string{key}, items.size() == 1 ? items.front() : Args::list(std::move(items))));
-}
-
-/// A map, or a list of maps where a key comes again, since the order of the entries counts.
-Items maps_of(const Items& entries) {
-  Items maps;
-  std::unordered_set<std::string_view> keys;
-  auto first = entries.begin();
-  for (auto entry = first; entry != entries.end(); ++entry) {
-    if (keys.insert(entry->key()).second) continue;
-    maps.push_back(map_of({std::exchange(first, entry), entry}));
-    keys = {entry->key()};
-  }
-  if (first != entries.end()) maps.push_back(map_of({first, entries.end()}));
-  return maps;
-}
-
-/// Merges neighbouring entries that have the same key into one.
-Items grouped(const Items& entries) {
-  Items groups;
-  for (auto first = entries.begin(); first != entries.end();) {
-    const auto last = std::find_if(first, entries.end(),
-                                   [&](const Args& entry) { return entry.key() != first->key(); });
-    put_items(groups, first->key(), {first, last});
-    first = last;
-  }
-  return groups;
-}
 
 template <class Named>
 Items names_in(const std::vector<Named>& things) {
@@ -58,19 +22,45 @@ Items names_in(const std::vector<Named>& things) {
   return names;
 }
 
+/// SCXML has `<send>` in version 1 already.
+bool sends_events(const Model& model) {
+  bool found = false;
+  const auto look = [&](const Action& action, EventAtHand) {
+    found = found || action.kind == Action::Kind::send;
+  };
+  Walk{look}.model(model);
+  return found;
+}
+
 class YamlWriter {
  public:
   explicit YamlWriter(const Model& model) : model_(model) {}
 
   Result<std::string> write() {
-    Items entries(1, keyed("sceneflow", 1));
+    Items entries(1, keyed("sceneflow", context_.is_version_2() ? 2 : 1));
     if (!model_.name.empty()) entries.push_back(keyed("name", model_.name));
+    put_items(entries, "vars", maps_of(variables()));
     put_state(entries, model_.states[root_state]);
     if (model_.starts_commands_late) warn_of_earlier_commands();
     return context_.result(emit_yaml_tree(map_of(std::move(entries))) + '\n');
   }
 
  private:
+  Items variables() {
+    Items entries;
+    for (const Variable& variable : model_.variables) {
+      const Value& first = variable.first;
+      if (first.type == ValueType::none) {
+        context_.report_unsupported(variable.place, "that " + in_quotes(variable.name) +
+                                                        " has no first value; give it an 'expr'");
+      }
+      ArgsNode node{ArgsNode::Kind::text, typed_text_of(first), {}, {}};
+      if (parse_value(node.text) != first) node.quotes = ArgsNode::Quotes::needed;
+      entries.push_back(keyed(variable.name, make_args(std::move(node))));
+    }
+    return entries;
+  }
+
   /// Warns of the first state whose commands would start at another point of the flow.
   void warn_of_earlier_commands() {
     const bool can_move_on = std::ranges::any_of(model_.states, [](const State& state) {
@@ -90,8 +80,9 @@ class YamlWriter {
   }
 
   void put_state(Items& entries, const State& state) {
-    if (state.command) put_command(entries, *state.command, state.place);
+    if (state.command) content_.put_command(entries, *state.command, state.place);
     if (state.final) entries.push_back(keyed("final", true));
+    if (state.rebuild) entries.push_back(keyed("rebuild", true));
     if (state.is_history()) {
       entries.push_back(keyed("history", keyword_for(history_names, state.kind)));
     }
@@ -104,13 +95,17 @@ class YamlWriter {
     }
     Items with;
     for (const CommandSpec& spec : state.with) {
-      with.push_back(command(spec, state.place));
+      with.push_back(content_.command(spec, state.place));
       if (spec.success_event.empty()) continue;
       context_.report_unsupported(state.place,
                                   "that a 'with' command raises " + in_quotes(spec.success_event));
     }
     put_items(entries, "with", std::move(with));
-    for (const auto& [key, list] : yaml_action_lists) put_items(entries, key, actions(state.*list));
+    if (state.exit_via)
+      entries.push_back(keyed("exit_via", content_.command(*state.exit_via, state.place)));
+    for (const auto& [key, list] : yaml_action_lists) {
+      put_items(entries, key, content_.actions(state.*list));
+    }
     put_items(entries, "defer", names_in(state.defers));
     put_outcomes(entries, state);
     for (const Trigger trigger : {Trigger::after, Trigger::when, Trigger::event}) {
@@ -162,11 +157,15 @@ class YamlWriter {
     Items found;
     for (const Transition& route : state.transitions) {
       if (route.trigger != trigger) continue;
-      const Args value = transition(route);
-      if (trigger == Trigger::after) found.push_back(keyed(format_duration(route.delay), value));
       if (trigger == Trigger::when) {
-        found.push_back(keyed(guard(route.guards.front(), route.place), value));
+        const Args first = content_.guard(route.guards.front(), route.place);
+        // Only a text can be a key.
+        found.push_back(first.is_text() ? keyed(first, transition(route, 1))
+                                        : keyed(true, transition(route)));
+        continue;
       }
+      const Args value = transition(route);
+      if (trigger == Trigger::after) found.push_back(keyed(delay_text(route), value));
       for (const EventSpec& event : route.events) {
         check_event(event.name, route.place);
         found.push_back(keyed(event.name, value));
@@ -185,18 +184,18 @@ class YamlWriter {
     }
   }
 
-  Args transition(const Transition& route) {
+  /// The first `in_key` guards are left out.
+  Args transition(const Transition& route, std::size_t in_key = 0) {
     Items entries;
-    Items guards;
-    for (std::size_t i = route.trigger == Trigger::when ? 1 : 0; i < route.guards.size(); ++i) {
-      guards.push_back(guard(route.guards[i], route.place));
-    }
-    put_items(entries, "if", std::move(guards));
+    content_.put_guards(entries, std::span{route.guards}.subspan(in_key), route.place);
     if (route.move != Move::stay) {
       put_items(entries, keyword_for(move_names, route.move), targets(route));
     }
-    put_items(entries, "do", actions(route.actions));
-    if (route.via) entries.push_back(keyed("via", command(*route.via, route.place)));
+    content_.put_actions(entries, route.actions);
+    if (route.via) entries.push_back(keyed("via", content_.command(*route.via, route.place)));
+    if (route.overlap)
+      entries.push_back(keyed("overlap", content_.command(*route.overlap, route.place)));
+    if (route.keep_running) entries.push_back(keyed("keep_running", true));
     if (route.reenter) entries.push_back(keyed("reenter", true));
     if (route.consume) entries.push_back(keyed("consume", true));
     const bool is_plain =
@@ -210,7 +209,7 @@ class YamlWriter {
     for (const Target& target : route.targets) {
       const std::string& state = target.state.name;
       if (route.move == Move::best) {
-        found.push_back(keyed(state, context_.name_of(target.score, "score", route.place)));
+        found.push_back(keyed(state, content_.score(target, route.place)));
       } else {
         found.push_back(route.move == Move::random ? keyed(state, target.weight) : Args{state});
       }
@@ -218,45 +217,11 @@ class YamlWriter {
     return picks_a_target(route.move) ? maps_of(found) : found;
   }
 
-  Args guard(const Guard& guard, const Place& place) {
-    if (guard.kind == Guard::Kind::constant) return !guard.negated;
-    const std::string prefix = guard.negated ? "not " : "";
-    if (guard.kind == Guard::Kind::in_state) return prefix + "in " + guard.state.name;
-    return prefix + context_.name_of(guard.callback, "guard", place);
-  }
-
-  Items actions(const std::vector<Action>& list) {
-    Items names;
-    for (const Action& action : list) {
-      if (action.kind == Action::Kind::call) {
-        names.emplace_back(context_.name_of(action.callback, "action", action.place));
-      } else if (action.text.starts_with("done.invoke") || action.text == "error.execution") {
-        context_.report_unsupported(
-            action.place, "that " + in_quotes(action.text) + " is raised for another state");
-      } else {
-        context_.report_unsupported(action.place,
-                                    "SCXML's <" + keyword_for(scxml_actions, action.kind) + '>');
-      }
-    }
-    return names;
-  }
-
-  void put_command(Items& entries, const CommandSpec& spec, const Place& place) {
-    const auto [name, args, file] = context_.command(spec, place);
-    entries.push_back(file.empty() ? keyed("run", name) : keyed("flow", file));
-    if (!args.empty()) entries.push_back(keyed("args", args));
-  }
-
-  Args command(const CommandSpec& spec, const Place& place) {
-    Items entries;
-    put_command(entries, spec, place);
-    return entries.back().key() == "run" ? entries.back() : map_of(std::move(entries));
-  }
-
   const Model& model_;
   const bool has_inner_final_ = std::ranges::any_of(
       model_.states, [](const State& state) { return state.final && state.parent != root_state; });
-  WriteContext context_{"YAML"};
+  WriteContext context_{"YAML", model_, needs_version_2(model_) || sends_events(model_)};
+  YamlContentWriter content_{context_};
 };
 
 }  // namespace
