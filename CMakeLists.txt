@@ -23,7 +23,8 @@ include(cmake/precompiled.cmake)
 include(cmake/targets.cmake)
 include(cmake/tests.cmake)
 
-set(core_layers core expression loop command flow machine persist introspect api quest script diagram)
+set(core_layers core expression loop command steps flow machine persist introspect api quest script
+                diagram)
 sceneflow_core(${core_layers})
 sceneflow_folders(framework/src/files framework/src/explorer framework/src/testing
                   framework/src/inspector framework/cli)

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # In order. Layers that `|` joins may not know one another.
-ORDER = """core expression loop command flow machine persist introspect api quest script diagram
+ORDER = """core expression loop command steps flow machine persist introspect api quest script diagram
            files/io files/yaml_tree files/common files/yaml|files/scxml|files/json files
            explorer testing inspector cli""".split()
 RANK = {layer: rank for rank, peers in enumerate(ORDER) for layer in peers.split("|")}
@@ -22,9 +22,10 @@ PUBLIC_HEADERS = {
     "core": """duration named random detail/access detail/box detail/config detail/event_name
                detail/function_ref""",
     "loop": "detail/executor",
-    "command": """async cause completion machine_options machine_ref mailbox detail/branches
+    "command": """async detail/skip cause completion machine_options machine_ref mailbox detail/branches
                   detail/command_type detail/context_base detail/held_machines detail/promise
                   detail/recipes detail/signal_arguments detail/signals detail/waits""",
+    "steps": "scripts detail/steps",
     "flow": """flow_builder run_flow transition_builder detail/callback detail/command_spec
                detail/make_command detail/model_terms""",
     "machine": "detail/end_watcher",
@@ -44,6 +45,7 @@ FORCED_BY_THE_API = {
     ("machine_ref.hpp", "PauseToken"),  # MachineRef::pause()
     ("mailbox.hpp", "Mailbox"),  # MachineRef::mailbox()
     ("mailbox.hpp", "Sender"),  # what a Mailbox holds
+    ("handle.hpp", "Handle"),  # Handle::skip()
     ("run_flow.hpp", "start_inner_flow"),  # RunFlow is a command of a flow, and runs a machine
 }
 

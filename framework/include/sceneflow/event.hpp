@@ -46,6 +46,7 @@ struct EventKind {
   bool empty;                                           // the bare name stands for it
   std::optional<Event> (*from_text)(std::string_view);  // null if the type has no text form
   std::string (*to_text)(const Event&);                 // likewise
+  Event (*blank)() = nullptr;                           // null unless the type is empty
 };
 
 template <class E>
@@ -134,6 +135,9 @@ constexpr EventKind describe_event() {
   }
   if constexpr (requires(const E& event) { event.to_text(); }) {
     kind.to_text = [](const Event& event) -> std::string { return event.payload<E>()->to_text(); };
+  }
+  if constexpr (has_event_name && std::is_empty_v<E> && std::is_default_constructible_v<E>) {
+    kind.blank = [] { return Event{E{}}; };
   }
   return kind;
 }

@@ -60,6 +60,13 @@ class StateBuilder {
     return *this;
   }
 
+  /// A restore runs this state's finished commands again, with the cause that they had, so that
+  /// what they provided is there. Their outcomes are not routed twice.
+  StateBuilder rebuild() const {
+    draft_.set_rebuild();
+    return *this;
+  }
+
   /// Runs an `S` for as long as the state is active. Its success is ignored; its fault is the
   /// state's.
   template <class S, class... Arguments>

@@ -7,6 +7,7 @@
 #include <sceneflow/args.hpp>  // programs rely on getting it from here
 #include <sceneflow/async.hpp>
 #include <sceneflow/detail/command_type.hpp>
+#include <sceneflow/detail/skip.hpp>
 #include <sceneflow/outcome.hpp>
 
 SCENEFLOW_BEGIN_COROUTINES
@@ -35,6 +36,10 @@ class SCENEFLOW_API Handle {
 
   /// Ends the command and its subcommands. One that is executing goes on to its next suspension.
   void terminate() const;
+
+  /// Runs the command and its subcommands ahead of the machine's clock, to its end or to a wait
+  /// that needs more than time. `<sceneflow/scripts.hpp>` names what it gives `Skip`.
+  detail::Skip skip() const;  // NOLINT(modernize-use-nodiscard)
 
   /// The command, if it is an `S` and has not ended.
   template <class S>

@@ -55,6 +55,9 @@ class SCENEFLOW_API MachineRef {
   /// Goes to that state now, starting if need be. An unknown name is refused.
   void apply_state(std::string_view name) const;
 
+  /// Skips that state's own command, as `Handle::skip` does. An unknown name is refused.
+  detail::Skip skip(std::string_view name) const;  // NOLINT(modernize-use-nodiscard)
+
   /// Takes an event or an event's name, and runs to completion.
   template <class E>
   SCENEFLOW_FOLDED Delivery send(E&& event) const {

@@ -97,6 +97,9 @@ class [[nodiscard(
   /// Handles the trigger and leaves nothing.
   StateBuilder<C> stay() const { return finish(detail::Move::stay); }
 
+  /// Leaves nothing, and skips the source's own command as `Handle::skip` does.
+  StateBuilder<C> skip() const { return finish(detail::Move::skip); }
+
   /// Suspends the active sibling of `state`, and enters `state` on top of it.
   StateBuilder<C> push(const detail::Name& state) const {
     return finish(detail::Move::push, state);

@@ -9,6 +9,8 @@
 #include "machine/machine.hpp"
 #include "machine/mail_slot.hpp"
 #include "machine/replaced_flows.hpp"
+#include "machine/state_node.hpp"
+#include "steps/skip.hpp"
 
 namespace sceneflow {
 
@@ -115,6 +117,19 @@ void MachineRef::apply_state(std::string_view name) const {
   // By name, since a reload may come first.
   chart.scheduler.call([flow = Retained<Chart>{chart}, target = detail::EventName{name}] {
     if (const detail::CompiledState* state = find_state(*flow, target.view())) go_to(*flow, *state);
+  });
+}
+
+detail::Skip MachineRef::skip(std::string_view name) const {
+  Chart& chart = chart_of(*this);
+  state_asked_of("skip", chart, name);
+  // By name, since a reload may come first.
+  return skip_command(chart.scheduler, [flow = *this, state = std::string{name}] {
+    detail::CommandNode* found = nullptr;
+    for_each_activation(chart_of(flow).root, [&](const detail::Activation& each) {
+      if (each.parent != nullptr && each.compiled->name == state) found = own_command_of(each);
+    });
+    return found;
   });
 }
 

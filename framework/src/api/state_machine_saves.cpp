@@ -30,6 +30,9 @@ Result<void> MachineBase::restore(const Snapshot& snapshot, std::function<void()
   check_snapshot(*chart.definition(), save_of(snapshot), findings);
   if (findings.has_errors()) return findings.result();
 
+  const Retained<Chart> alive{chart};
+  if (save_of(snapshot).freeze > Duration::zero())
+    chart.scheduler.end_freeze();  // it brings its own
   chart.scheduler.call([flow = Retained<Chart>{chart}, checked = chart.definition(), snapshot,
                         load = std::move(load)] {
     if (flow->definition() != checked) {  // a reload came first

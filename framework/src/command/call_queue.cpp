@@ -2,8 +2,7 @@
 
 namespace sceneflow::detail {
 
-QueuedCall* CallQueue::pop_any() noexcept {
-  QueuedCall* call = calls_.pop();
+QueuedCall* CallQueue::uncount(QueuedCall* call) noexcept {
   if (call == nullptr) return nullptr;
   sent_ -= call->counts_as_sent ? 1 : 0;
   overtaking_ -= call->overtakes_pause ? 1 : 0;

@@ -27,6 +27,11 @@ class CallQueue {
   /// before it unless they outlast it.
   [[nodiscard]] QueuedCall* pop(bool paused, Pool& pool) noexcept;
 
+  /// The first call that is `wanted`, ahead of its turn, or null.
+  [[nodiscard]] QueuedCall* take(FunctionRef<bool(const QueuedCall&)> wanted) noexcept {
+    return uncount(calls_.take(wanted));
+  }
+
   /// Puts the calls that were set aside back, ahead of the others.
   void retry_set_aside() noexcept;
 
@@ -36,7 +41,8 @@ class CallQueue {
   void for_each(FunctionRef<void(const QueuedCall&)> visit) const;
 
  private:
-  QueuedCall* pop_any() noexcept;
+  QueuedCall* pop_any() noexcept { return uncount(calls_.pop()); }
+  QueuedCall* uncount(QueuedCall* call) noexcept;
 
   Queue<QueuedCall> calls_;
   Queue<QueuedCall> set_aside_;

@@ -56,12 +56,19 @@ void CommandNode::start(Node& parent, Role role, std::uint32_t position) noexcep
 }
 
 void CommandNode::start_command() {
-  if (host().reports_commands) host().on_command_started(*this);
+  if (host().reports_commands && !host().on_command_starting(*this)) return;
   if (type_->starts && !ending()) command_->on_start();
   if (ending()) return;
   if (type_->updates) Updater::start(*this);
   Task task = command_->run();
   outermost_ = adopt(task, *this);
+}
+
+void CommandNode::replace_with(Task task) noexcept {
+  SCENEFLOW_ASSERT(command_ != nullptr && !outermost_, "none of its code has run");
+  outermost_ = adopt(task, *this);
+  name_ = nullptr;  // it may lie in the object
+  std::exchange(command_, nullptr)->~CommandBase();
 }
 
 void CommandNode::begin_paused() noexcept {

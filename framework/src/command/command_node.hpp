@@ -38,6 +38,9 @@ class SCENEFLOW_API CommandNode final : public Node {
   /// something only to that parent.
   void start(Node& parent, Role role, std::uint32_t position = 0) noexcept;
 
+  /// For a command that is starting: drops its object, and runs `task` in its place.
+  void replace_with(Task task) noexcept;
+
   /// Ends it, unless it is already ending. If it is executing, it stops at its next suspension.
   void finish(Outcome&& outcome) noexcept;
   void terminate() noexcept;
@@ -48,6 +51,7 @@ class SCENEFLOW_API CommandNode final : public Node {
   [[nodiscard]] RunStatus status() const noexcept { return status_; }
   [[nodiscard]] Role role() const noexcept { return role_; }
   [[nodiscard]] std::uint32_t position() const noexcept { return position_; }
+  void set_position(std::uint32_t position) noexcept { position_ = position; }
   /// It has only a coroutine, which observers and traces do not show.
   [[nodiscard]] bool hidden() const noexcept { return type_ == nullptr; }
   [[nodiscard]] const CommandType* type() const noexcept { return type_; }
@@ -103,6 +107,7 @@ class SCENEFLOW_API CommandNode final : public Node {
   void wait_for(CommandNode& other);
   void wait_for(AsyncResult& result);
   void wait_for(Join& join);
+  void wait_for_skip();
   using Node::end_wait;
 
   /// What it waits for. `wait()` tells which of these may be asked.
@@ -131,6 +136,8 @@ class SCENEFLOW_API CommandNode final : public Node {
 
   /// The Asio operations that its branches have in flight.
   std::uint32_t operations_below = 0;
+  /// How many subcommands its own code has spawned. Each starts with its number as its position.
+  std::uint32_t spawned = 0;
 
  private:
   friend class Node;
@@ -206,6 +213,10 @@ class SCENEFLOW_API CommandNode final : public Node {
   RunStatus status_ = RunStatus::running;
   Custody custody_ = Custody::itself;
 };
+
+/// The branch of `command` whose code is running, or else the command. What that code starts ends
+/// with it.
+[[nodiscard]] CommandNode& owner_for(CommandNode& command) noexcept;
 
 inline CommandNode& Node::as_command() const noexcept {
   SCENEFLOW_ASSERT(is_command(), "the node is a command");

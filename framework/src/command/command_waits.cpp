@@ -103,6 +103,11 @@ void CommandNode::wait_for(Join& join) {
   begin_wait(Wait::branches);
 }
 
+void CommandNode::wait_for_skip() {
+  scheduler().prepare_to_wait();
+  begin_wait(Wait::skip);
+}
+
 /// It will not resume, so a fault that was waiting for that is reported.
 void CommandNode::give_up_wait() noexcept {
   Join* join = wait() == Wait::branches ? awaited_.join : nullptr;

@@ -2,6 +2,7 @@
 #include <sceneflow/detail/refuse.hpp>
 
 #include "command/command_node.hpp"
+#include "command/saved_texts.hpp"
 #include "command/scope.hpp"
 
 namespace sceneflow::detail {
@@ -47,8 +48,34 @@ void keep_until_next_frame(CommandNode& node) noexcept {
   try_allocating(post);
 }
 
-/// A helper in a race runs in a branch, and what it starts ends with that branch.
-CommandNode& owner_for(CommandNode& command) {
+/// `spawner` is the command whose own code asks. It is null for a callback, or for other code.
+SCENEFLOW_INLINE Handle start_subcommand(CommandNode& owner, const Recipe& recipe,
+                                         CommandNode* spawner) {
+  SCENEFLOW_ASSERT(owner.is_executing(), "the owner cannot stop before this returns");
+  CommandNode& node = CommandNode::create(owner.host(), recipe);
+  auto handle = Access::make<Handle>(node);
+  if (owner.ending()) {  // the constructor may have ended it
+    node.terminate();
+  } else {
+    node.start(owner, Role::subcommand, spawner != nullptr ? ++spawner->spawned : 0);
+  }
+  return handle;
+}
+
+SCENEFLOW_NOINLINE Handle spawn_indirectly(CommandNode& command, const Recipe& recipe) {
+  keep_until_next_frame(command);
+  CommandNode& owner = owner_for(command);
+  if (owner.ending()) return {};
+  const Scheduler::Step step{owner.scheduler()};
+  const Execution execution{owner};
+  owner.host().note_activity(Scheduler::StepKind::other);
+  const bool is_own_code = execution.outer() != nullptr && &execution.outer()->node() == &owner;
+  return start_subcommand(owner, recipe, is_own_code ? &command : nullptr);
+}
+
+}  // namespace
+
+CommandNode& owner_for(CommandNode& command) noexcept {
   const Execution* current = command.scheduler().execution;
   CommandNode* branch = nullptr;
   Node* node = current != nullptr ? &current->node() : nullptr;
@@ -61,30 +88,6 @@ CommandNode& owner_for(CommandNode& command) {
   return branch != nullptr && node != nullptr ? *branch : command;
 }
 
-SCENEFLOW_INLINE Handle start_subcommand(CommandNode& owner, const Recipe& recipe) {
-  SCENEFLOW_ASSERT(owner.is_executing(), "the owner cannot stop before this returns");
-  CommandNode& node = CommandNode::create(owner.host(), recipe);
-  auto handle = Access::make<Handle>(node);
-  if (owner.ending()) {  // the constructor may have ended it
-    node.terminate();
-  } else {
-    node.start(owner, Role::subcommand);
-  }
-  return handle;
-}
-
-SCENEFLOW_NOINLINE Handle spawn_indirectly(CommandNode& command, const Recipe& recipe) {
-  keep_until_next_frame(command);
-  CommandNode& owner = owner_for(command);
-  if (owner.ending()) return {};
-  const Scheduler::Step step{owner.scheduler()};
-  const Execution execution{owner};
-  owner.host().note_activity(Scheduler::StepKind::other);
-  return start_subcommand(owner, recipe);
-}
-
-}  // namespace
-
 Handle spawn_command(CommandNode& command, const Recipe& recipe) {
   if (command.ending()) return {};
   const Scheduler& scheduler = command.scheduler();
@@ -92,7 +95,7 @@ Handle spawn_command(CommandNode& command, const Recipe& recipe) {
       scheduler.loop.running_client != &scheduler) {
     return spawn_indirectly(command, recipe);
   }
-  return start_subcommand(command, recipe);
+  return start_subcommand(command, recipe, &command);
 }
 
 void spawn_callback(CommandNode& command, Task task) {
@@ -124,7 +127,10 @@ Cause cause_of(CommandNode& node) noexcept {
   Node* top = &node;
   while (top->parent() != nullptr && top->parent()->is_command()) top = top->parent();
   if (top->parent() == nullptr) return {};  // it has not started
-  return Scope::around(*top).cause(top->as_command());
+  const Scope& scope = Scope::around(*top);
+  Cause cause = scope.cause(top->as_command());
+  if (top != &node) Access::impl(cause).saved = SavedTexts::find(scope, node);
+  return cause;
 }
 
 void* provide_resource(CommandNode& node, const ResourceType& type,
@@ -133,6 +139,7 @@ void* provide_resource(CommandNode& node, const ResourceType& type,
   keep_until_next_frame(node);
   const Scheduler::Step step{node.scheduler()};
   const Pin pin{node};
+  if (node.host().reports_commands) node.host().on_providing(node);
   Scope& scope = Scope::around(node);
   void* resource = scope.provide(type, construct);
   // Running code may provide to a state that has been left.

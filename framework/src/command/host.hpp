@@ -31,9 +31,11 @@ class Host {
   /// Parents before children.
   virtual void for_each_node(NodeVisitor visit) = 0;
 
-  /// These three are called only if `reports_commands`.
-  virtual void on_command_started(const CommandNode& command) noexcept = 0;
-  virtual void on_command_stopped(const CommandNode& command) noexcept = 0;
+  /// These four are called only if `reports_commands`. The first gives false if it has put
+  /// something else in the command's place.
+  virtual bool on_command_starting(CommandNode& command) = 0;
+  virtual void on_command_stopped(CommandNode& command) noexcept = 0;
+  virtual void on_providing(CommandNode& command) noexcept = 0;
   virtual void on_signal(const CommandNode& command) noexcept = 0;
 
   /// A node has ended while work is in flight, so its memory may stay for a while.

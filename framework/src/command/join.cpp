@@ -8,16 +8,6 @@
 namespace sceneflow::detail {
 namespace {
 
-/// Gives the node that awaits it, which for a nested join is a branch.
-struct ThisNode {
-  struct Awaiter : std::suspend_never {
-    explicit Awaiter(CommandNode& current) noexcept : node(current) {}
-    [[nodiscard]] CommandNode& await_resume() const noexcept { return node; }
-    CommandNode& node;
-  };
-  static Awaiter awaiter(CommandNode& node) noexcept { return Awaiter{node}; }
-};
-
 /// Waits until a join is over. An owner that is ending stays suspended for good.
 struct UntilOver {
   struct Awaiter : std::suspend_always {

@@ -8,6 +8,16 @@ namespace sceneflow::detail {
 
 class MissedEvents;
 
+/// Gives the node that awaits it, which inside a join is a branch.
+struct ThisNode {
+  struct Awaiter : std::suspend_never {
+    explicit Awaiter(CommandNode& current) noexcept : node(current) {}
+    [[nodiscard]] CommandNode& await_resume() const noexcept { return node; }
+    CommandNode& node;
+  };
+  static Awaiter awaiter(CommandNode& node) noexcept { return Awaiter{node}; }
+};
+
 /// How far a join or a race has come. It lives in the frame of the coroutine that waits for it.
 struct Join {
   Join(CommandNode& waiting, bool race) noexcept : owner(waiting), is_race(race) {}

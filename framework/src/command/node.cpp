@@ -5,18 +5,16 @@
 #include "command/event_listeners.hpp"
 
 namespace sceneflow::detail {
-namespace {
 
-bool lies_within(const Node* node, const Node& ancestor) {
+bool Node::lies_within(const Node& ancestor) const noexcept {
+  const Node* node = this;
   while (node != nullptr && node != &ancestor) node = node->parent();
   return node != nullptr;
 }
 
-}  // namespace
-
 bool Node::is_executing() const noexcept {
   for (const Execution* at = scheduler().execution; at != nullptr; at = at->outer()) {
-    if (lies_within(&at->node(), *this)) return true;
+    if (at->node().lies_within(*this)) return true;
   }
   return false;
 }
@@ -24,7 +22,7 @@ bool Node::is_executing() const noexcept {
 bool Node::stop_later_if_executing() noexcept {
   bool found = false;
   for (const Execution* at = scheduler().execution; at != nullptr; at = at->outer()) {
-    if (!lies_within(&at->node(), *this)) continue;
+    if (!at->node().lies_within(*this)) continue;
     found = true;
     for (Node* node = &at->node(); node != parent_; node = node->parent_) {
       if (node->life_ != Life::running) continue;
@@ -140,6 +138,24 @@ void Node::retime() noexcept {
   if (wait_ != Wait::timer || paused()) return;
   withdraw();
   arm_timer();
+}
+
+void Node::hasten(Duration time) noexcept {
+  SCENEFLOW_ASSERT(waits_for_timer(), "it has a deadline");
+  withdraw();
+  if (due_ != never) due_ -= std::clamp(time_left(), Duration::zero(), time);
+}
+
+void Node::rearm() noexcept {
+  if (waits_for_timer() && !linked() && !paused()) arm_timer();
+}
+
+void Node::resume_now() {
+  SCENEFLOW_ASSERT(wait_ != Wait::nothing && !ending(), "only a waiting node is resumed");
+  host().note_activity(Scheduler::StepKind::other);
+  withdraw();
+  clear_wait();
+  resume();
 }
 
 void Node::go_to_end_of_line() noexcept {

@@ -35,6 +35,7 @@ enum class Wait : unsigned char {
   branches,
   result,
   drain,  // for the loser of a race to let go
+  skip,   // for one to begin
   forever,
 };
 
@@ -63,6 +64,8 @@ class SCENEFLOW_API Node : public Alarm {
   [[nodiscard]] Life life() const noexcept { return life_; }
   /// It has stopped, is stopping, or will once its running code suspends.
   [[nodiscard]] bool ending() const noexcept { return life_ > Life::running; }
+  /// It is `ancestor`, or lies below it.
+  [[nodiscard]] bool lies_within(const Node& ancestor) const noexcept;
   /// Code of this node, or of one below it, is on the stack.
   [[nodiscard]] bool is_executing() const noexcept;
 
@@ -131,6 +134,21 @@ class SCENEFLOW_API Node : public Alarm {
   /// Follows a change of the machine's clock.
   void retime() noexcept;
 
+  // For a skip or a restored script, which run ahead of the machine's clock.
+  [[nodiscard]] bool waits_for_timer() const noexcept {
+    return wait_ == Wait::timer || wait_ == Wait::unscaled_timer;
+  }
+  [[nodiscard]] bool waits_for_frame() const noexcept {
+    return wait_ >= Wait::frame && wait_ <= Wait::frame_end && !woken_;
+  }
+  void set_age(Duration age) noexcept { since_ = clock(true) - age; }
+  void add_age(Duration time) noexcept { since_ -= time; }
+  /// Brings its deadline that much nearer. The timer stays out of the queue until `rearm`.
+  void hasten(Duration time) noexcept;
+  void rearm() noexcept;
+  /// Ends its wait and resumes it now, even in a pause.
+  void resume_now();
+
   /// Whether it stands in line for a deadline, a frame or an event, at the place of its `order`.
   [[nodiscard]] bool is_in_line() const noexcept {
     return wait_ >= Wait::timer && wait_ <= Wait::event && !woken_;
@@ -156,6 +174,8 @@ class SCENEFLOW_API Node : public Alarm {
   /// Makes it run below `parent`, which may be null, without being stopped by it.
   void run_below(Node* parent, unsigned pauses) noexcept;
   void leave_parent() noexcept;
+  /// Puts it after its parent's other children.
+  void link_as_youngest() noexcept;
   void move_on_to(Life next) noexcept;
 
   SCENEFLOW_INLINE void wait_for(Duration delay, bool scaled) noexcept;
@@ -171,7 +191,6 @@ class SCENEFLOW_API Node : public Alarm {
     wait_ = Wait::nothing;
     woken_ = false;
   }
-  void set_age(Duration age) noexcept { since_ = clock(true) - age; }
   /// Gives the age of a node that is not paused, and makes it zero. `now` is the machine's time.
   Duration restart_age(Duration now) noexcept { return now - std::exchange(since_, now); }
   /// The machine's clock shows exactly the time of the deadline that has rung.
@@ -221,12 +240,6 @@ class SCENEFLOW_API Node : public Alarm {
   friend class Execution;
   friend class CommandNode;
 
-  [[nodiscard]] bool waits_for_timer() const noexcept {
-    return wait_ == Wait::timer || wait_ == Wait::unscaled_timer;
-  }
-  [[nodiscard]] bool waits_for_frame() const noexcept {
-    return wait_ >= Wait::frame && wait_ <= Wait::frame_end && !woken_;
-  }
   [[nodiscard]] FrameQueue& frame_queue() const noexcept {
     LoopCore& loop = scheduler().loop;
     return wait_ == Wait::frame_end ? loop.late_frame_work : loop.frame_work;
@@ -338,6 +351,14 @@ inline void Node::attach_to(Node& parent) noexcept {
   older_ = parent.youngest_;
   if (older_ != nullptr) older_->younger_ = this;
   parent.youngest_ = this;
+}
+
+inline void Node::link_as_youngest() noexcept {
+  if (younger_ == nullptr) return;
+  leave_parent();
+  younger_ = nullptr;
+  older_ = std::exchange(parent_->youngest_, this);
+  older_->younger_ = this;
 }
 
 inline void Node::run_below(Node* parent, unsigned pauses) noexcept {

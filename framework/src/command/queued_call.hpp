@@ -9,6 +9,7 @@
 namespace sceneflow::detail {
 
 class Host;
+class Node;
 
 /// A sent event, a call or a result from outside, waiting in a machine's queue.
 class QueuedCall {
@@ -25,6 +26,9 @@ class QueuedCall {
 
   /// The event that it sends to that host, if it sends one.
   [[nodiscard]] virtual const Event* event_for(const Host& /*host*/) const { return nullptr; }
+
+  /// The node that runs the inner flow for which it is meant, if it is meant for one.
+  [[nodiscard]] virtual const Node* addressee() const noexcept { return nullptr; }
 
   QueuedCall* next = nullptr;
   bool from_outside = false;    // it is a stimulus of its own, as far as the limits go

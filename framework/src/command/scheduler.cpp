@@ -80,7 +80,7 @@ void Scheduler::end_step_with_duties(LoopClient* outer, unsigned ignored) noexce
   SCENEFLOW_ASSERT(depth_ == 1 && execution == nullptr, "the outermost step ends last");
   LoopCore& core = loop;
   if ((duties_ & (settle_requested | settle_always) & ~ignored) != 0) {
-    if (core.depth() > LoopCore::deepest_call && extras_ != nullptr && !dead_) {
+    if (core.depth() > LoopCore::deepest_call && extras_ != nullptr && !dead_ && !runaway()) {
       // The step stays open, so that later calls are queued behind this one.
       core.postpone(extras_->postponed);
       core.running_client = outer;
@@ -88,7 +88,7 @@ void Scheduler::end_step_with_duties(LoopClient* outer, unsigned ignored) noexce
     }
     settle();
   }
-  if (validates && is_validation_due(core.validation_debt)) {
+  if (validates && !runaway() && is_validation_due(core.validation_debt)) {
     core.validation_debt = owner_.validate() + (outer == nullptr ? core.validate() : 0);
   }
   depth_ = 0;
@@ -126,33 +126,73 @@ void Scheduler::settle() noexcept {
   duties_ &= static_cast<std::uint8_t>(~settle_requested);
 }
 
+SCENEFLOW_INLINE void Scheduler::run_counted(QueuedCall& call) {
+  if (++extras_->chain <= std::uint64_t{limits().transitions} + limits().queued_events) {
+    return run_call(call);
+  }
+  call.destroy(pool());
+  overrun("events and calls");
+}
+
 /// In this order: resumed commands, the owner's own work, a change of pause, and the queue.
 inline bool Scheduler::do_next_work() {
   if (!paused_) run_ready();
-  if (out_of_memory_) {
-    out_of_memory_ = false;
-    owner_.abort(out_of_memory_fault());
-    return true;
-  }
+  if (interruptions_ != 0) return handle_interruption();
   if (!paused_ && owner_.do_next_work()) return true;
-  if (extras_ == nullptr) return out_of_memory_;
+  if (extras_ == nullptr) return interruptions_ != 0;
   if (paused_ != wants_pause()) {
     set_paused(!paused_);
     return true;
   }
   QueuedCall* call = extras_->queue.pop(paused_, pool());
-  if (call == nullptr) return out_of_memory_ || (!paused_ && !extras_->ready.empty());
+  if (call == nullptr) return interruptions_ != 0 || (!paused_ && !extras_->ready.empty());
   if (call->from_outside) {
     is_stimulus_numbered_ = false;
     renew_limits();
   }
-  if (++extras_->chain <= std::uint64_t{limits().transitions} + limits().queued_events) {
-    run_call(*call);
-  } else {
-    call->destroy(pool());
-    overrun("events and calls");
-  }
+  run_counted(*call);
   return true;
+}
+
+bool Scheduler::handle_interruption() {
+  if ((interruptions_ & out_of_memory) == 0) return extras_->runaway->do_next_work();
+  interruptions_ &= static_cast<std::uint8_t>(~out_of_memory);
+  owner_.abort(out_of_memory_fault());
+  return true;
+}
+
+/// The limits of the stimulus that asked for it go on counting afterwards.
+void Scheduler::run_ahead(Runaway& runaway, FunctionRef<void()> code) {
+  SCENEFLOW_ASSERT(depth_ == 1 && execution == nullptr && !paused_ && !this->runaway(),
+                   "only the outermost step runs ahead");
+  extras().runaway = &runaway;
+  interruptions_ |= running_ahead;
+  retain();
+  const Rollback come_back{[this, counted = transitions, chain = extras_->chain] {
+    transitions = counted;
+    extras_->chain = chain;
+    extras_->runaway = nullptr;
+    interruptions_ &= static_cast<std::uint8_t>(~running_ahead);
+    request_settle();
+    release();
+  }};
+  code();
+}
+
+/// An alarm begins a step, so the one that is under way stands back for it.
+void Scheduler::ring_ahead(Alarm& alarm) noexcept {
+  SCENEFLOW_ASSERT(depth_ == 1 && execution == nullptr && runaway(), "the runaway is at rest");
+  LoopClient* const running = std::exchange(loop.running_client, nullptr);
+  depth_ = 0;
+  alarm.ring();
+  depth_ = 1;
+  loop.running_client = running;
+}
+
+bool Scheduler::run_call_ahead(FunctionRef<bool(const QueuedCall&)> wanted) {
+  QueuedCall* call = extras_->queue.take(wanted);
+  if (call != nullptr) run_counted(*call);
+  return call != nullptr;
 }
 
 void Scheduler::run_call(QueuedCall& call) {
@@ -178,7 +218,7 @@ void Scheduler::renew_limits() noexcept {
 
 void Scheduler::on_out_of_memory() noexcept {
   const Step step{*this};
-  out_of_memory_ = true;
+  interruptions_ |= out_of_memory;
   request_settle();
 }
 

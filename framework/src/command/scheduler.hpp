@@ -44,6 +44,21 @@ class SchedulerOwner {
   ~SchedulerOwner() = default;
 };
 
+/// A part of a machine that runs ahead of the rest, as a command does that is skipped.
+class Runaway {
+ public:
+  /// Takes the place of the machine's own work, its pauses and its queue.
+  virtual bool do_next_work() = 0;
+
+ protected:
+  ~Runaway() = default;
+};
+
+/// Multiplies a machine's time scale while it is linked.
+struct TimeFactor : Link<TimeFactor> {
+  double factor = 1;
+};
+
 /// Decides when a machine's code runs. It keeps the machine's clock, its pauses and its queues, and
 /// is shared by the flows that run inside the machine.
 class SCENEFLOW_API Scheduler final : public LoopClient {
@@ -175,6 +190,14 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
   /// Ends the machine before the step does. For code that can neither go on nor throw.
   SCENEFLOW_COLD void on_out_of_memory() noexcept override;
 
+  /// Lets `runaway` alone work while `code` runs. Only the outermost step may ask for that.
+  void run_ahead(Runaway& runaway, FunctionRef<void()> code);
+  [[nodiscard]] Runaway* runaway() const noexcept { return extras_ ? extras_->runaway : nullptr; }
+  /// For the runaway: rings one of its alarms, which is a stimulus of its own.
+  void ring_ahead(Alarm& alarm) noexcept;
+  /// For the runaway: runs the first queued call that is `wanted`, if there is one.
+  bool run_call_ahead(FunctionRef<bool(const QueuedCall&)> wanted);
+
   // Limits apply to each stimulus.
   /// Changes with each stimulus from outside.
   [[nodiscard]] std::uint32_t stimulus() noexcept {
@@ -203,12 +226,24 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
     if (scaled_) extras_->clock.note_deadline(time, loop.now());
   }
   void set_clock(Duration time, double scale);
+  /// With its factors, and without them.
   [[nodiscard]] double time_scale() const noexcept { return extras_ ? extras_->scale : 1; }
+  [[nodiscard]] double base_time_scale() const noexcept {
+    return extras_ ? extras_->base_scale : 1;
+  }
+  /// After `prepare_to_wait()`. Call `apply_time_factors` when they have changed.
+  [[nodiscard]] List<TimeFactor, TimeFactor>& time_factors() const noexcept {
+    return prepared().factors;
+  }
+  void apply_time_factors() noexcept { set_clock(now(), base_time_scale()); }
 
   // Pauses take hold once the step's own work is done.
   void add_pause();
   void remove_pause() noexcept;
   void freeze(Duration length);
+  /// How long the freeze will last, on the loop's clock.
+  [[nodiscard]] Duration freeze_left() const noexcept;
+  void end_freeze() noexcept;
   [[nodiscard]] bool paused() const noexcept { return paused_; }
   [[nodiscard]] bool wants_pause() const noexcept { return extras_ && extras_->pauses > 0; }
 
@@ -279,6 +314,9 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
     std::uint32_t conditions = 0;
     std::uint64_t chain = 0;  // the calls that the machine has queued for itself in this stimulus
     double scale = 1;
+    double base_scale = 1;
+    List<TimeFactor, TimeFactor> factors;
+    Runaway* runaway = nullptr;
     ScaledClock clock;
     Reminder<&Scheduler::remove_pause> thaw;
     Duration frozen_until{};
@@ -291,6 +329,10 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
   static constexpr std::uint8_t settle_requested = 1;
   static constexpr std::uint8_t settle_always = 2;
   static constexpr std::uint8_t unreferenced = 4;
+
+  // What comes before all other work.
+  static constexpr std::uint8_t out_of_memory = 1;
+  static constexpr std::uint8_t running_ahead = 2;
 
   static constexpr Limits default_limits{};
 
@@ -324,7 +366,9 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
 
   SCENEFLOW_NOINLINE void end_step_with_duties(LoopClient* outer, unsigned ignored) noexcept;
   bool do_next_work();
+  SCENEFLOW_COLD bool handle_interruption();
   void run_call(QueuedCall& call);
+  void run_counted(QueuedCall& call);
   SCENEFLOW_COLD void overrun(const char* of_what);
   void resume_ready_nodes();
   void set_paused(bool paused);
@@ -348,7 +392,7 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
   std::uint8_t duties_ = 0;
   bool scaled_ = false;  // the clock runs at another rate than the loop's
   bool dead_ = false;
-  bool out_of_memory_ = false;
+  std::uint8_t interruptions_ = 0;
   Duration offset_;  // from the loop's clock
   Extras* extras_ = nullptr;
   SchedulerOwner& owner_;

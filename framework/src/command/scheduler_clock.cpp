@@ -1,6 +1,7 @@
 // The part of the scheduler that sets a machine's clock: its scale, its pauses and its freeze.
 
 #include <algorithm>
+#include <limits>
 
 #include "command/node.hpp"
 #include "command/pauses.hpp"
@@ -38,6 +39,16 @@ void Scheduler::freeze(Duration length) {
   set_quiet(true);
 }
 
+Duration Scheduler::freeze_left() const noexcept {
+  return extras_ && extras_->thaw.linked() ? extras_->frozen_until - loop.now() : Duration::zero();
+}
+
+void Scheduler::end_freeze() noexcept {
+  if (extras_ == nullptr || !extras_->thaw.linked()) return;
+  loop.cancel(extras_->thaw);
+  remove_pause();
+}
+
 void Scheduler::set_paused(bool paused) {
   const Duration time = now();
   paused_ = paused;
@@ -48,7 +59,13 @@ void Scheduler::set_paused(bool paused) {
 
 void Scheduler::set_clock(Duration time, double scale) {
   const Step step{*this};
-  if (scale != time_scale()) extras().scale = scale;
+  if (scale != 1 || extras_ != nullptr) {
+    extras().base_scale = scale;
+    for (const TimeFactor& each : extras_->factors) {
+      scale = std::min(scale * each.factor, std::numeric_limits<double>::max());
+    }
+    extras_->scale = scale;
+  }
   rebase(time);
   owner_.for_each_node([](Node& node) { node.retime(); });
 }

@@ -113,7 +113,9 @@ class Reachable {
 std::vector<bool> ways_out(const Table& table) {
   std::vector<bool> found(table.states().size());
   for (const CompiledState& compiled : table.states()) {
-    const auto moves = [](const Transition& transition) { return transition.move != Move::stay; };
+    const auto moves = [](const Transition& transition) {
+      return transition.move != Move::stay && transition.move != Move::skip;
+    };
     // Beside a region, another one may lead the way out.
     found[compiled.id] = compiled.shape == Shape::parallel ||
                          (compiled.parent && found[compiled.parent->id]) ||

@@ -85,6 +85,8 @@ class StructureCheck {
     const bool on_root = transition.source == root_state;
     if (move == Move::unfinished) {
       refuse("this transition goes nowhere; finish it with to(), push(), pop() or stay()");
+    } else if (move == Move::skip) {
+      if (!states_[transition.source].command) refuse("skip() needs a state that runs a command");
     } else if (transition.targets.empty() && move != Move::stay && move != Move::pop &&
                move != Move::back) {
       refuse("this transition needs at least one target");

@@ -55,7 +55,14 @@ void warn_of_outcomes_as_events(const CompiledState& compiled, const Transition&
 void check_transitions(const Table& table, Findings& findings) {
   const std::vector<bool> may_pop = near_a_stack(table);
   for (const CompiledState& compiled : table.states()) {
+    if (const State& state = *compiled.model;
+        state.rebuild && !state.command && state.with.empty()) {
+      findings.warn(state.place, in_quotes(state.name) + " runs no command that it could rebuild");
+    }
     for (const Transition& transition : compiled.model->transitions) {
+      if (transition.move == Move::skip && transition.trigger == Trigger::success) {
+        findings.warn(transition.place, "this skip comes when its command has ended");
+      }
       warn_of_payloads(transition, findings);
       warn_of_outcomes_as_events(compiled, transition, findings);
       if (transition.move == Move::pop && !may_pop[compiled.id]) {

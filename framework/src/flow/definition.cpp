@@ -1,5 +1,8 @@
 #include "flow/definition.hpp"
 
+#include <algorithm>
+#include <unordered_set>
+
 #include "core/names.hpp"
 #include "flow/checks.hpp"
 
@@ -62,6 +65,31 @@ StateId StateIndex::find_or_former(std::string_view name) const noexcept {
 
 std::string StateIndex::unknown(std::string_view name) const {
   return "there is no state " + in_quotes(name) + suggestion(name, names_);
+}
+
+std::vector<const EventKind*> Definition::event_kinds_in(const Model& model) {
+  std::vector<const EventKind*> kinds;
+  std::unordered_set<const EventKind*> seen{nullptr};
+  const auto add = [&](const EventKind* kind) {
+    if (seen.insert(kind).second) kinds.push_back(kind);
+  };
+  std::ranges::for_each(model.event_kinds, add);
+  for (const State& state : model.states) {
+    std::ranges::for_each(state.defers, add, &EventSpec::kind);
+    for (const Transition& each : state.transitions) {
+      std::ranges::for_each(each.events, add, &EventSpec::kind);
+    }
+    for_each_command(state, [&](const CommandSpec& command) {
+      if (command.flow) std::ranges::for_each(command.flow->event_kinds, add);
+    });
+  }
+  return kinds;
+}
+
+const EventKind* Definition::find_event_kind(FunctionRef<bool(const EventKind&)> wanted) const {
+  const auto found =
+      std::ranges::find_if(event_kinds, [&](const EventKind* kind) { return wanted(*kind); });
+  return found != event_kinds.end() ? *found : nullptr;
 }
 
 Result<SharedDefinition> compile(Model model, Findings findings, const GameNames& game) {

@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <sceneflow/detail/result_text.hpp>
 #include <sceneflow/flow.hpp>
 #include <sceneflow/result.hpp>
 
@@ -41,16 +42,24 @@ class SCENEFLOW_API StateIndex {
 };
 
 /// A checked model and the table made from it. This is what a `Flow` shares.
-class SCENEFLOW_API Definition {
+class SCENEFLOW_API Definition final : public EventKinds {
  public:
   /// The model must be sorted and resolved, as `compile` leaves it.
   explicit Definition(Model checked) : model(std::move(checked)), index(model), table(model) {}
   Definition(const Definition&) = delete;
   Definition& operator=(const Definition&) = delete;
 
+  [[nodiscard]] const EventKind* find_event_kind(
+      FunctionRef<bool(const EventKind&)> wanted) const override;
+
   const Model model;
   const StateIndex index;
   const Table table;
+  /// The event types that it names, with those of the flows that its states run.
+  const std::vector<const EventKind*> event_kinds = event_kinds_in(model);
+
+ private:
+  static std::vector<const EventKind*> event_kinds_in(const Model& model);
 };
 
 using SharedDefinition = std::shared_ptr<const Definition>;

@@ -114,6 +114,7 @@ void StateDraft::set_initial(const Name& name) const {
 }
 
 void StateDraft::set_final() const { state_of(*this).final = true; }
+void StateDraft::set_rebuild() const { state_of(*this).rebuild = true; }
 void StateDraft::set_meta(Args&& meta) const { state_of(*this).meta = std::move(meta); }
 
 void TransitionDraft::add_guard(Callback&& guard) const {

@@ -55,6 +55,11 @@ Run<T> last_of(const std::vector<T>& records, std::size_t count) {
 
 }  // namespace
 
+const Action& skip_action() noexcept {
+  static const Action action{};
+  return action;
+}
+
 Table::Table(const Model& model) {
   reserve(model);
   add_shapes(model);
@@ -94,7 +99,7 @@ void Table::reserve(const Model& model) {
     for (const Transition& transition : state.transitions) {
       const std::size_t copies = transition.trigger == Trigger::outcome ? 2 : 1;
       rules += std::max(copies, transition.events.size());
-      operations += copies * transition.actions.size();
+      operations += copies * (transition.actions.size() + (transition.move == Move::skip ? 1 : 0));
       tests += copies * transition.guards.size();
       (picks_a_target(transition.move) ? routes : ids) += copies * transition.targets.size();
     }
@@ -185,6 +190,11 @@ void Table::add_rule(const CompiledState& state, const Transition& transition) {
   rule.move = transition.move;
   rule.guards = add_guards(transition.guards);
   rule.actions = add_actions(transition.actions);
+  if (rule.move == Move::skip) {
+    rule.move = Move::stay;
+    append(actions_, {nullptr, nullptr, &skip_action()});
+    rule.actions = last_of(actions_, transition.actions.size() + 1);
+  }
   rule.graceful = transition.via.has_value();
   rule.only_calls_guards = std::ranges::all_of(rule.guards, &CompiledGuard::invoke);
   rule.consumes = transition.consume;

@@ -64,6 +64,9 @@ struct CompiledAction {
   const Action* action;
 };
 
+/// The ending `skip()` is a rule that stays, and has this as its last action.
+SCENEFLOW_API const Action& skip_action() noexcept;
+
 /// A guard, likewise.
 struct CompiledGuard {
   Callback::Invoke invoke;  // null unless it is a call without args

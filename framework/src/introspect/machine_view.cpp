@@ -41,6 +41,7 @@ WaitView wait_of(const CommandNode& command) {
       return {wait_kind_of(command.awaited_result().kind)};
     case Wait::frame_end:
     case Wait::drain:
+    case Wait::skip:
     case Wait::nothing:
     case Wait::branches:
     case Wait::forever:

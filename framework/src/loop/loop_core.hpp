@@ -91,6 +91,9 @@ class SCENEFLOW_API LoopCore final {
   /// Changes with each deadline, each frame and each delivery from the inbox.
   [[nodiscard]] std::uint64_t stimulus() const noexcept { return stimulus_; }
 
+  /// For a deadline or a frame that the loop does not bring itself.
+  void count_stimulus() noexcept { ++stimulus_; }
+
   void ring_at(Alarm& alarm, Duration deadline) noexcept {
     timers_.insert(alarm, deadline < now_ ? now_ : deadline, now_);
   }

@@ -7,6 +7,7 @@
 #include "core/names.hpp"
 #include "machine/state_node.hpp"
 #include "machine/variables.hpp"
+#include "steps/skip.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -74,6 +75,10 @@ std::optional<Event> event_of(Chart& chart, const Action& action, Activation& st
 
 bool run_send(Chart& chart, const Action& action, Activation& state, const Cause& cause) {
   using Kind = Action::Kind;
+  if (&action == &skip_action()) {
+    if (CommandNode* command = own_command_of(state)) skip_command(*command);
+    return true;
+  }
   // An inner flow's last exits can still tell the flow around it.
   if (!chart.running() && action.kind != Kind::send_up) return true;
   std::optional<Event> event = event_of(chart, action, state, cause);

@@ -2,6 +2,7 @@
 
 #include "machine/instrumentation.hpp"
 #include "machine/state_node.hpp"
+#include "steps/journal.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -17,7 +18,7 @@ struct FinalOutcome final : Part<FinalOutcome, PartId::final_outcome> {
 ChartListeners::ChartListeners(const Chart& chart) noexcept : EventListeners(chart.pool()) {}
 
 Chart::Chart(Scheduler& shared, SharedDefinition definition, bool inner) noexcept
-    : Host(shared),
+    : ScriptHost(shared),
       is_inner(inner),
       root(definition->table[root_state], nullptr),
       definition_(std::move(definition)) {}
@@ -160,16 +161,23 @@ void Chart::for_each_node(NodeVisitor visit) {
   });
 }
 
-void Chart::on_command_started(const CommandNode& command) noexcept {
-  tell_each_monitor(Interest::commands, [&](Monitor& each) { each.on_command_started(command); });
+bool Chart::on_command_starting(CommandNode& command) {
+  if (Journals* kept = find_journals(); kept && !kept->on_command_starting(command)) return false;
+  tell_monitors(Interest::commands, [&](Monitor& each) { each.on_command_started(command); });
+  return true;
 }
 
-void Chart::on_command_stopped(const CommandNode& command) noexcept {
-  tell_each_monitor(Interest::commands, [&](Monitor& each) { each.on_command_stopped(command); });
+void Chart::on_command_stopped(CommandNode& command) noexcept {
+  if (const Journals* kept = find_journals()) kept->on_command_stopped(command);
+  tell_monitors(Interest::commands, [&](Monitor& each) { each.on_command_stopped(command); });
+}
+
+void Chart::on_providing(CommandNode& command) noexcept {
+  if (const Journals* kept = find_journals()) kept->on_providing(command);
 }
 
 void Chart::on_signal(const CommandNode& command) noexcept {
-  tell_each_monitor(Interest::commands, [&](Monitor& each) { each.on_signal(command); });
+  tell_monitors(Interest::commands, [&](Monitor& each) { each.on_signal(command); });
 }
 
 void Chart::tell_each_monitor(unsigned interest, FunctionRef<void(Monitor&)> message) noexcept {

@@ -8,6 +8,7 @@
 #include "machine/internal_events.hpp"
 #include "machine/monitor.hpp"
 #include "machine/parts.hpp"
+#include "steps/script_host.hpp"
 
 namespace sceneflow::detail {
 
@@ -21,7 +22,7 @@ struct ChartListeners final : Part<ChartListeners, PartId::event_listeners>, Eve
 ///
 /// Any call into the game may destroy the machine. That halts the chart but frees nothing until the
 /// step ends, so code that has made such a call needs only to check `running()`.
-class SCENEFLOW_API Chart : public Host {
+class SCENEFLOW_API Chart : public ScriptHost {
  public:
   enum class Phase : unsigned char {
     running,
@@ -102,7 +103,7 @@ class SCENEFLOW_API Chart : public Host {
   }
   void set_interests(unsigned interests) noexcept {
     parts.set_flags(static_cast<std::uint8_t>(interests));
-    reports_commands = is_watched_for(Interest::commands);
+    on_journals_changed();
   }
   template <class Message>
   void tell_monitors(unsigned interest, const Message& message) noexcept {
@@ -116,9 +117,19 @@ class SCENEFLOW_API Chart : public Host {
   EventListeners& listeners() final { return part<ChartListeners>(); }
   void adopt_callback(Task callback) final;
   void for_each_node(NodeVisitor visit) final;
-  void on_command_started(const CommandNode& command) noexcept final;
-  void on_command_stopped(const CommandNode& command) noexcept final;
+  bool on_command_starting(CommandNode& command) final;
+  void on_command_stopped(CommandNode& command) noexcept final;
+  void on_providing(CommandNode& command) noexcept final;
   void on_signal(const CommandNode& command) noexcept final;
+
+  // As the host of scripts. These are in `chart_scripts.cpp`.
+  Journals& journals() final;
+  [[nodiscard]] Journals* find_journals() const noexcept final;
+  void on_journals_changed() noexcept final;
+  void on_script_ended(const CommandNode& command, const SharedProgress& progress) noexcept final;
+  [[nodiscard]] const EventKinds& event_kinds() final;
+  bool advance_flows_below(const Node& node) final;
+  bool for_each_awaited(NodeVisitor visit) final;
 
   Phase phase = Phase::idle;
   const bool is_inner;

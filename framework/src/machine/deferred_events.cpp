@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/event_data.hpp"
 #include "core/names.hpp"
 #include "machine/deep_stacks.hpp"
+#include "machine/saved_payloads.hpp"
 
 namespace sceneflow::detail {
 
@@ -14,13 +14,6 @@ const EventSpec* deferring_pattern(const Activation& state, const Event& event) 
     if (spec.pattern().matches(event)) return &spec;
   }
   return nullptr;
-}
-
-void save_event(const Event& event, SavedEvent::Kind kind, std::vector<SavedEvent>& saved,
-                Findings& findings) {
-  if (!has_data(event)) return saved.push_back({kind, std::string{event.name()}, {}, {}, 0});
-  findings.warn({}, "the held event " + in_quotes(event.name()) +
-                        " has a payload, so the snapshot leaves it out");
 }
 
 bool DeferredEvents::hold(const Event& event, bool for_suspended) {
@@ -124,15 +117,16 @@ void DeferredEvents::save(std::vector<SavedEvent>& saved, Findings& findings) co
   }
   for (const auto& [number, held] : all) {
     using Kind = SavedEvent::Kind;
-    save_event(held->event, held->for_suspended ? Kind::deferred_by_suspended : Kind::deferred,
-               saved, findings);
+    save_event(*chart_.definition(), held->event,
+               held->for_suspended ? Kind::deferred_by_suspended : Kind::deferred, saved, findings);
   }
 }
 
 void DeferredEvents::restore(const SavedEvent& saved) {
   const bool for_suspended = saved.kind == SavedEvent::Kind::deferred_by_suspended;
-  unsorted_.emplace_hint(unsorted_.end(), next_number_++,
-                         Held{Event{saved.name}, for_suspended, chart_.scheduler.stimulus() - 1});
+  unsorted_.emplace_hint(
+      unsorted_.end(), next_number_++,
+      Held{restored_event(chart_, saved), for_suspended, chart_.scheduler.stimulus() - 1});
   ++size_;
   review();
 }

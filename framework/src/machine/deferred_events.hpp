@@ -15,10 +15,6 @@ namespace sceneflow::detail {
 [[nodiscard]] const EventSpec* deferring_pattern(const Activation& state,
                                                  const Event& event) noexcept;
 
-/// Adds an event to a save, or warns that its payload keeps it out.
-SCENEFLOW_API void save_event(const Event& event, SavedEvent::Kind kind,
-                              std::vector<SavedEvent>& saved, Findings& findings);
-
 /// The events that a chart's states have deferred.
 ///
 /// They are grouped by the pattern that holds them. So a transition costs one look at each group,

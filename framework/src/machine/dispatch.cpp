@@ -18,6 +18,7 @@ class QueuedEvent final : public QueuedCall {
 
   void destroy(Pool& pool) noexcept override { pool.destroy(*this); }
   [[nodiscard]] bool must_wait() const noexcept override { return must_wait_for(*chart_); }
+  [[nodiscard]] const Node* addressee() const noexcept override { return chart_->owner(); }
   [[nodiscard]] const Event* event_for(const Host& host) const override {
     return &host == &*chart_ ? &event_ : nullptr;
   }

@@ -7,6 +7,7 @@
 #include "core/duration_text.hpp"
 #include "core/event_data.hpp"
 #include "core/names.hpp"
+#include "machine/saved_payloads.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -163,13 +164,17 @@ void GracefulExits::on_command_ended(Chart& chart, Activation& state,
 
 SavedExit GracefulExits::save(const Activation& state, Findings& findings) const {
   const GracefulExit& exit = *find(state);
+  SavedExit saved;
   if (exit.event ? has_data(*exit.event)
                  : exit.outcome && !Access::impl(*exit.outcome).content.empty()) {
-    findings.warn({}, "the snapshot leaves out the payload of what set off the graceful exit of " +
-                          in_quotes(state.compiled->name));
+    saved.cause = cause_as_text(*chart_.definition(), exit.cause());
+    if (saved.cause.empty()) {
+      findings.warn({},
+                    "the snapshot leaves out the payload of what set off the graceful exit of " +
+                        in_quotes(state.compiled->name));
+    }
   }
   const std::span<const StateId> targets = exit.plan.route->targets;
-  SavedExit saved;
   for (NamedRule& each : graceful_rules(*state.compiled, exit.command().name, targets)) {
     if (each.rule->transition == exit.plan.rule->transition) {
       saved.trigger = std::move(each.trigger);
@@ -188,7 +193,10 @@ const Rule* GracefulExits::find_rule(const CompiledState& state, const SavedExit
 }
 
 void GracefulExits::restore(Activation& state, const Rule& rule, std::span<const StateId> targets,
-                            const Resumption& resumption) {
+                            const Cause& cause, const Resumption& resumption) {
+  if (cause.event() != nullptr || cause.outcome() != nullptr) {
+    return begin(plan_exit(state, rule, targets), cause, &resumption);
+  }
   GracefulExit exit{plan_exit(state, rule, targets), {}, {}};
   const Trigger trigger = rule.transition->trigger;
   if (trigger == Trigger::event) {

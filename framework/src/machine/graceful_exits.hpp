@@ -52,10 +52,10 @@ class SCENEFLOW_API GracefulExits final : public Part<GracefulExits, PartId::gra
                                              std::string_view command,
                                              std::span<const StateId> targets);
 
-  /// Starts a saved exit again. Of its cause, the rule tells the event's name or the outcome's
-  /// kind.
+  /// Starts a saved exit again. If `cause` is empty, the rule tells the event's name or the
+  /// outcome's kind.
   void restore(Activation& state, const Rule& rule, std::span<const StateId> targets,
-               const Resumption& resumption);
+               const Cause& cause, const Resumption& resumption);
 
   /// For a reload: makes the exit of `state` that of a rule of the chart's new flow.
   void rebind(Activation& state, const Rule& rule, std::span<const StateId> targets) noexcept;

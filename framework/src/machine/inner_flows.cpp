@@ -9,6 +9,7 @@
 #include "machine/mail_slot.hpp"
 #include "machine/polling.hpp"
 #include "machine/state_node.hpp"
+#include "steps/journal.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -135,6 +136,10 @@ void start_inner_flow(CommandNode& command, const SharedDefinition& flow,
                            ? static_cast<StateNode*>(command.parent())->take_inner_start(command)
                            : nullptr;
   if (resume != nullptr) return (*resume)(chart);
+  const Journal* journal = Journal::find(command);
+  if (const auto saved = journal != nullptr ? std::move(journal->progress().flow) : nullptr) {
+    return saved->resume(chart);
+  }
   prepare(chart);
   start(chart);
 }

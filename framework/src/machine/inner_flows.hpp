@@ -28,6 +28,7 @@ class InnerFlows final : public Part<InnerFlows, PartId::inner_flows> {
 
   [[nodiscard]] const List<InnerChart>& all() const noexcept { return all_; }
   [[nodiscard]] Chart* next_with_work() const noexcept { return with_work_.front(); }
+  [[nodiscard]] const List<InnerChart, WithWork>& with_work() const noexcept { return with_work_; }
   static void rest(Chart& chart) noexcept {
     static_cast<InnerChart&>(chart).Link<WithWork>::unlink();
   }

@@ -30,11 +30,12 @@ struct SavedVariable {
 struct SavedExit {
   std::string trigger;               // What set the transition off, such as "on quit".
   std::vector<std::string> targets;  // Where it leads.
+  std::string cause{};               // If that has data, as `cause_as_text` gives it.
 
   bool operator==(const SavedExit&) const = default;
 };
 
-/// An event without a payload that has not been taken yet.
+/// An event that has not been taken yet.
 struct SavedEvent {
   enum class Kind : unsigned char { deferred, deferred_by_suspended, queued, delayed };
 
@@ -43,6 +44,7 @@ struct SavedEvent {
   Duration delay{};        // For SCXML's delayed send: the time left,
   std::string id;          // its id,
   std::uint32_t rank = 0;  // and its place among all that wait for the same moment.
+  std::string payload{};   // As "TYPE:TEXT". Empty if it has none.
 
   bool operator==(const SavedEvent&) const = default;
 };

@@ -19,6 +19,10 @@ struct EnteringEvent {
 struct EnteringOutcome {
   Outcome outcome;
 };
+struct KeptProgress {
+  CommandSlot slot;  // a rebuilt one
+  SharedProgress progress;
+};
 
 }  // namespace
 
@@ -64,15 +68,36 @@ StateNode::Resumed* StateNode::find_resumed(const CommandNode& command) const no
   }));
 }
 
-Cause StateNode::cause(const CommandNode& command) const noexcept {
+Cause StateNode::entry_cause() const noexcept {
   Cause cause;
   auto& parts = Access::impl(cause);
   if (from_ != nullptr) parts.from = from_->name;
   if (after_plain_success_) parts.outcome = &plain_success();
   if (const auto* kept = find<EnteringEvent>()) parts.event = &kept->event;
   if (const auto* kept = find<EnteringOutcome>()) parts.outcome = &kept->outcome;
-  if (const Resumed* resumed = find_resumed(command)) parts.saved = resumed->saved;
   return cause;
+}
+
+Cause StateNode::cause(const CommandNode& command) const noexcept {
+  Cause cause = entry_cause();
+  if (const Resumed* resumed = find_resumed(command)) Access::impl(cause).saved = resumed->saved;
+  return cause;
+}
+
+void StateNode::keep_progress(CommandSlot slot, const SharedProgress& progress) noexcept {
+  if (ending()) return;
+  if (!state_->is_dormant() && (!state_->compiled->model->rebuild || slot == CommandSlot::via))
+    return;
+  if (!try_allocating([&] { keep<KeptProgress>(rebuilt(slot), progress); })) {
+    scheduler().on_out_of_memory();
+  }
+}
+
+const Progress* StateNode::kept_progress(CommandSlot slot) const noexcept {
+  const void* found = find(type_id<KeptProgress>, [&](void* kept) {
+    return static_cast<KeptProgress*>(kept)->slot == rebuilt(slot);
+  });
+  return found != nullptr ? static_cast<const KeptProgress*>(found)->progress.get() : nullptr;
 }
 
 void StateNode::start_timers(Duration elapsed, std::size_t passed) noexcept {
@@ -221,6 +246,11 @@ void StateNode::on_child_ended(CommandNode& child) noexcept {
   const CommandSlot slot{child.position()};
   if (slot == CommandSlot::via) return GracefulExits::on_command_ended(chart, *state_, child);
   if (child.status() == RunStatus::terminated) return;
+  if (slot != CommandSlot::own && slot == rebuilt(slot)) {
+    // Its outcome has been routed before. A fault is news only if the state had succeeded.
+    if (child.outcome().ok()) return;
+    if (!state_->succeeded) return child.report_fault();
+  }
   if (slot == CommandSlot::own || !child.outcome().ok()) {
     return chart.queue_outcome(*state_, std::move(child.outcome()), false);
   }

@@ -20,6 +20,11 @@ constexpr CommandSlot with_slot(std::size_t index) noexcept {
   return static_cast<CommandSlot>(index + 2);
 }
 
+/// The slot in which a restore runs a command again that had finished in `slot`.
+constexpr CommandSlot rebuilt(CommandSlot slot) noexcept {
+  return static_cast<CommandSlot>(static_cast<std::uint32_t>(slot) | 0x8000'0000U);
+}
+
 /// What a command gets that is started again for a restore.
 struct Resumption {
   std::string_view saved;  // for `cause().saved()`
@@ -42,6 +47,8 @@ class SCENEFLOW_API StateNode final : public Scope {
     }
   }
   [[nodiscard]] Cause cause(const CommandNode& command) const noexcept override;
+  /// The same without a saved text.
+  [[nodiscard]] Cause entry_cause() const noexcept;
   [[nodiscard]] const CompiledState* from() const noexcept { return from_; }
 
   /// Starts the `after` timers. They count from `elapsed`, and skip the first `passed` rules.
@@ -61,6 +68,11 @@ class SCENEFLOW_API StateNode final : public Scope {
   /// For a command that is starting: `Resumption::start_inner_flow`, once.
   [[nodiscard]] const FunctionRef<void(Chart&)>* take_inner_start(
       const CommandNode& command) noexcept;
+
+  /// Keeps the progress of a script that has ended, if a restore would start it again: for
+  /// `rebuild`, or for an outcome that waits for the state to resume.
+  void keep_progress(CommandSlot slot, const SharedProgress& progress) noexcept;
+  [[nodiscard]] const Progress* kept_progress(CommandSlot slot) const noexcept;
 
   void stop() noexcept override { stop_as(*this); }
   void fail(Outcome&& fault) noexcept override;
@@ -99,5 +111,10 @@ class SCENEFLOW_API StateNode final : public Scope {
   std::uint32_t next_timer_ = 0;
   bool after_plain_success_ = false;  // the usual cause, which needs no copy
 };
+
+/// Null unless it is running.
+inline CommandNode* own_command_of(const Activation& state) noexcept {
+  return state.node != nullptr ? state.node->command(CommandSlot::own) : nullptr;
+}
 
 }  // namespace sceneflow::detail

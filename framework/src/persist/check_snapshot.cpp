@@ -8,6 +8,7 @@
 #include "flow/renames.hpp"
 #include "machine/graceful_exits.hpp"
 #include "machine/histories.hpp"
+#include "machine/saved_payloads.hpp"
 #include "persist/carry_variables.hpp"
 #include "persist/matching.hpp"
 #include "persist/restore.hpp"
@@ -29,7 +30,8 @@ class SnapshotCheck {
     }
     check_time(save.time);
     check_variables(flow_.model, save.variables, findings_);
-    for (const Save::HeldEvent& event : save.events) check_time(event.delay);
+    check_time(save.freeze);
+    for (const Save::HeldEvent& event : save.events) check_event(event);
     std::pmr::vector<const CompiledState*> compiled_states{&memory_};
     compiled_states.reserve(save.states.size());
     compiled_states.push_back(&flow_.table[root_state]);
@@ -77,6 +79,28 @@ class SnapshotCheck {
     }
   }
 
+  void check_event(const Save::HeldEvent& event) {
+    check_time(event.delay);
+    if (!event.payload.empty() && !read_event(flow_, event)) {
+      refuse("the flow cannot read the payload of the held event " + in_quotes(event.name));
+    }
+  }
+
+  void check_cause(const std::string& cause, const CompiledState& state) {
+    if (!cause.empty() && RestoredCause{flow_, cause}.empty()) {
+      refuse("the flow cannot read the cause that is saved with " + name(state));
+    }
+  }
+
+  void check_progress(const std::vector<Save::Entry>& progress, const std::string& command) {
+    for (const Save::Entry& entry : progress) {
+      if (const char* flaw = flaw_of(entry)) {
+        return refuse("an entry in the progress of " + in_quotes(command) + ' ' + flaw);
+      }
+      check_progress(entry.progress, command);
+    }
+  }
+
   void check_configuration(const std::vector<Save::State>& states,
                            std::span<const CompiledState* const> compiled_states) {
     std::pmr::map<const CompiledState*, std::size_t> active_children{&memory_};
@@ -116,8 +140,12 @@ class SnapshotCheck {
 
   void check_state(const Save::State& state, const CompiledState& compiled) {
     check_time(state.elapsed);
+    check_cause(state.cause, compiled);
     const auto check_inner = [&](const Save::Command* saved, const CommandSpec& spec) {
-      if (saved != nullptr && !saved->inner.empty() && spec.flow) {
+      if (saved == nullptr) return;
+      check_time(saved->elapsed);
+      check_progress(saved->progress, saved->name);
+      if (!saved->inner.empty() && spec.flow) {
         check_snapshot(*spec.flow, saved->inner.front(), findings_);
       }
     };
@@ -128,6 +156,7 @@ class SnapshotCheck {
     }
     if (!state.via) return;
     const Save::Via& via = *state.via;
+    check_cause(via.cause, compiled);
     const std::vector<StateId> targets = find_all(via.targets);
     if (targets.size() != via.targets.size()) return;
     if (const Rule* rule = GracefulExits::find_rule(compiled, via, via.command.name, targets)) {

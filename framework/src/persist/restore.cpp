@@ -9,9 +9,12 @@
 #include "machine/instrumentation.hpp"
 #include "machine/life_cycle.hpp"
 #include "machine/microstep.hpp"
+#include "machine/saved_payloads.hpp"
 #include "persist/carry_variables.hpp"
 #include "persist/matching.hpp"
+#include "persist/restore_scripts.hpp"
 #include "persist/wait_order.hpp"
+#include "steps/catch_up.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -102,7 +105,10 @@ class Restorer {
 
   void prepare(Activation& state, const Save::State& saved) {
     const CompiledState& compiled = *state.compiled;
-    if (compiled.runs_commands) chart_.node_of(state).remember(Cause{}, renames_.find(saved.from));
+    if (compiled.runs_commands) {
+      const RestoredCause cause{*chart_.definition(), saved.cause};
+      chart_.node_of(state).remember(cause.view(), renames_.find(saved.from));
+    }
     if (!compiled.rules(Topic::eventless).empty()) chart_.part<Polling>().begin();
     if (compiled.rules(Topic::after).empty()) return;
     chart_.node_of(state).resume_timers(saved.elapsed, saved.passed, saved.delays);
@@ -111,9 +117,10 @@ class Restorer {
 
   void add_event(const SavedEvent& saved) {
     if (saved.kind == SavedEvent::Kind::delayed) {
-      order_.add(DelayedSend::start(chart_, Event{saved.name}, saved.id, saved.delay), saved.rank);
+      order_.add(DelayedSend::start(chart_, restored_event(chart_, saved), saved.id, saved.delay),
+                 saved.rank);
     } else if (saved.kind == SavedEvent::Kind::queued) {
-      QueuedCall& call = make_queued_event(chart_, Event{saved.name});
+      QueuedCall& call = make_queued_event(chart_, restored_event(chart_, saved));
       call.from_outside = true;
       chart_.scheduler.enqueue(call);
     } else {
@@ -144,7 +151,9 @@ class Restorer {
 
   void start(Activation& state, const CommandSpec& spec, CommandSlot slot,
              const Save::Command* saved) {
-    if (!chart_.running() || (saved != nullptr && saved->finished)) return;
+    const bool had_finished = saved != nullptr && saved->finished;
+    if (!chart_.running() || (had_finished && !state.compiled->model->rebuild)) return;
+    if (had_finished) slot = rebuilt(slot);
     StateNode& node = chart_.node_of(state);
     if (saved == nullptr) return node.start_command(spec, slot);
     resume(state, slot, *saved,
@@ -155,8 +164,9 @@ class Restorer {
     const std::vector<StateId> targets = renames_.find_all(via.targets);
     const Rule* rule = GracefulExits::find_rule(*state.compiled, via, via.command.name, targets);
     SCENEFLOW_ASSERT(rule != nullptr, "the save has passed the check");
+    const RestoredCause cause{*chart_.definition(), via.cause};
     resume(state, CommandSlot::via, via.command, [&](const Resumption& resumption) {
-      chart_.part<GracefulExits>().restore(state, *rule, targets, resumption);
+      chart_.part<GracefulExits>().restore(state, *rule, targets, cause.view(), resumption);
     });
   }
 
@@ -166,9 +176,22 @@ class Restorer {
       Restorer{inner, saved.inner.front(), order_}.run();
     };
     const FunctionRef<void(Chart&)> start_inner_flow{restore_inner};
-    start(Resumption{saved.saved, saved.inner.empty() ? nullptr : &start_inner_flow});
-    if (CommandNode* command = state.node != nullptr ? state.node->command(slot) : nullptr) {
-      order_.add(*command, saved.rank);
+    const Resumption resumption{saved.saved, saved.inner.empty() ? nullptr : &start_inner_flow};
+    const auto command = [&] {
+      return state.node != nullptr ? state.node->command(slot) : nullptr;
+    };
+    if (saved.progress.empty() && saved.elapsed == Duration::zero()) {
+      start(resumption);
+    } else {
+      Journals& journals = chart_.journals();
+      CatchUp catch_up{journals, chart_.pool()};
+      const Rollback take_back{[&] { journals.resume_next_from(nullptr); }};
+      journals.resume_next_from(restored_progress(chart_.pool(), saved, order_.share()));
+      start(resumption);
+      if (CommandNode* script = command()) catch_up.run(*script);
+    }
+    if (CommandNode* running = command(); running && !order_.add(*running, saved.ranks)) {
+      order_.add(*running, saved.rank);
     }
   }
 
@@ -180,6 +203,10 @@ class Restorer {
 };
 
 }  // namespace
+
+void restore_inner_flow(Chart& inner, const Save& save, WaitOrder& order) {
+  Restorer{inner, save, order}.run();
+}
 
 void restore_machine(Chart& outermost, const Save& save, const std::function<void()>& load) {
   start_over(outermost, [&] {
@@ -196,6 +223,7 @@ void restore_machine(Chart& outermost, const Save& save, const std::function<voi
     Restorer{outermost, save, order}.run();
     if (!outermost.running()) return;
     order.restore(outermost);
+    scheduler.freeze(save.freeze);
     scheduler.set_quiet(true);
   });
 }

@@ -8,14 +8,17 @@
 #include "machine/histories.hpp"
 #include "machine/inner_flows.hpp"
 #include "machine/polling.hpp"
+#include "machine/saved_payloads.hpp"
 #include "persist/carry_variables.hpp"
 #include "persist/restore.hpp"
+#include "persist/save_scripts.hpp"
+#include "persist/wait_order.hpp"
 
 namespace sceneflow::detail {
 namespace {
 
 /// A command's `on_save` may do anything, and may end the machine. The save is then thrown away.
-class SnapshotBuilder {
+class SnapshotBuilder final : public CommandSaver {
  public:
   /// Ranks are counted across the inner flows too, so all the orders are gathered first.
   explicit SnapshotBuilder(Chart& outermost) : orders_(outermost.pool()) {
@@ -43,16 +46,33 @@ class SnapshotBuilder {
     save.variables = save_variables(chart);
   }
 
-  Findings findings;
+  std::string text_of(CommandNode& command) override {
+    const Execution execution{command};
+    std::string text;
+    std::optional<Outcome> thrown;
+    attempt([&] { text = command.command()->on_save(); },
+            [&](Outcome fault) { thrown = std::move(fault); });
+    if (thrown) {
+      findings.error({}, "no snapshot: on_save of " + std::string{command.name()} +
+                             " failed: " + thrown->reason());
+    }
+    return text;
+  }
+
+  void add_inner_flow(CommandNode& command, std::vector<Save>& inner) override {
+    if (Chart* chart = inner_chart(command)) fill(inner.emplace_back(), *chart);
+  }
 
  private:
+  [[nodiscard]] std::uint32_t own_rank_of(const Node& node) const {
+    if (!node.is_in_line()) return 0;
+    return static_cast<std::uint32_t>(std::ranges::upper_bound(orders_, node.order) -
+                                      orders_.begin());
+  }
+
   /// A command ranks as the first of its own wait and its subcommands'. Zero if none is in line.
   [[nodiscard]] std::uint32_t rank_of(const Node& node) const {
-    std::uint32_t rank = 0;
-    if (node.is_in_line()) {
-      rank = static_cast<std::uint32_t>(std::ranges::upper_bound(orders_, node.order) -
-                                        orders_.begin());
-    }
+    std::uint32_t rank = own_rank_of(node);
     if (!node.is_command()) return rank;
     node.for_each_child([&](const Node& child) {
       const std::uint32_t below = rank_of(child);
@@ -101,37 +121,58 @@ class SnapshotBuilder {
                             in_quotes(compiled.name) +
                             " to resume, so its commands will start again: " + pending->reason());
     }
+    if (model.rebuild) saved.cause = rebuilt_cause(chart, state);
+    warn_of_executed(node);
     if (model.command) {
       saved.command = Save::Command{};
-      describe(*saved.command, *model.command, node.command(CommandSlot::own), has_outcome);
+      describe(*saved.command, *model.command, node, CommandSlot::own, has_outcome);
     }
     saved.with.resize(model.with.size());
     for (std::size_t i = 0; i < model.with.size(); ++i) {
-      describe(saved.with[i], model.with[i], node.command(with_slot(i)), faulted);
+      describe(saved.with[i], model.with[i], node, with_slot(i), faulted);
     }
     if (!state.exiting_gracefully) return;
     const GracefulExits& exits = *chart.parts.find<GracefulExits>();
     saved.via = Save::Via{exits.save(state, findings), {}};
-    describe(saved.via->command, exits.find(state)->command(), node.command(CommandSlot::via),
-             true);
+    describe(saved.via->command, exits.find(state)->command(), node, CommandSlot::via, true);
   }
 
-  void describe(Save::Command& saved, const CommandSpec& spec, CommandNode* command,
-                bool starts_again) {
+  std::string rebuilt_cause(const Chart& chart, const Activation& state) {
+    const Cause cause = state.node->entry_cause();
+    std::string text = cause_as_text(*chart.definition(), cause);
+    if (text.empty() && (cause.event() != nullptr || cause.outcome() != nullptr)) {
+      findings.warn({}, "the snapshot leaves out the cause of " + in_quotes(state.compiled->name) +
+                            ", whose payload has no text form");
+    }
+    return text;
+  }
+
+  void warn_of_executed(const StateNode& node) {
+    node.for_each_child([this](Node& child) {
+      if (child.is_command() && child.as_command().role() == Role::subcommand) {
+        warn_of_lost(child.as_command(), "execute() has started it");
+      }
+    });
+  }
+
+  /// A script that has ended has no steps left to take if it starts again.
+  void describe(Save::Command& saved, const CommandSpec& spec, const StateNode& node,
+                CommandSlot slot, bool starts_again) {
+    CommandNode* command = node.command(slot);
     saved.name = spec.name;
     saved.finished = command == nullptr && !starts_again;
-    if (command == nullptr) return;
+    if (command == nullptr) command = node.command(rebuilt(slot));
+    if (command == nullptr) {
+      if (const Progress* kept = node.kept_progress(slot)) save_script(*kept, saved);
+      return;
+    }
     saved.rank = rank_of(*command);
     const Execution execution{*command};
-    std::optional<Outcome> thrown;
-    attempt([&] { saved.saved = command->command()->on_save(); },
-            [&](Outcome fault) { thrown = std::move(fault); });
-    if (thrown) {
-      findings.error({}, "no snapshot: on_save of " + spec.name + " failed: " + thrown->reason());
-    }
-    if (Chart* inner = spec.flow ? inner_chart(*command) : nullptr) {
-      fill(saved.inner.emplace_back(), *inner);
-    }
+    saved.saved = text_of(*command);
+    if (spec.flow) add_inner_flow(*command, saved.inner);
+    save_script(*command, saved);
+    if (saved.progress.empty()) return;
+    for_each_in_line(*command, [&](const Node& each) { saved.ranks.push_back(own_rank_of(each)); });
   }
 
   void add_events(Chart& chart, Save& save) {
@@ -141,16 +182,17 @@ class SnapshotBuilder {
     if (const CallQueue* queue = chart.scheduler.queue()) {
       queue->for_each([&](const QueuedCall& call) {
         const Event* event = call.event_for(chart);
-        if (event != nullptr) save_event(*event, SavedEvent::Kind::queued, save.events, findings);
+        if (event == nullptr) return;
+        save_event(*chart.definition(), *event, SavedEvent::Kind::queued, save.events, findings);
       });
     }
     DelayedSend::for_each(chart, [&](const DelayedSend& send) {
-      const std::size_t count = save.events.size();
-      save_event(send.event, SavedEvent::Kind::delayed, save.events, findings);
-      if (save.events.size() == count) return;
-      save.events.back().delay = send.time_left();
-      save.events.back().id = send.id;
-      save.events.back().rank = rank_of(send);
+      SavedEvent* saved = save_event(*chart.definition(), send.event, SavedEvent::Kind::delayed,
+                                     save.events, findings);
+      if (saved == nullptr) return;
+      saved->delay = send.time_left();
+      saved->id = send.id;
+      saved->rank = rank_of(send);
     });
   }
 
@@ -168,7 +210,8 @@ Result<Snapshot> take_snapshot(Chart& chart) {
   builder.fill(*save, chart);
   if (!chart.running()) builder.findings.error({}, "no snapshot: on_save has ended the machine");
   save->time = chart.scheduler.now();
-  save->time_scale = chart.scheduler.time_scale();
+  save->time_scale = chart.scheduler.base_time_scale();
+  save->freeze = std::min(chart.scheduler.freeze_left(), longest_saved_time);
   save->random = Access::impl(chart.scheduler.random);
   return {Access::make<Snapshot>(save), builder.findings.result()};
 }

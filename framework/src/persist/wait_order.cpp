@@ -14,6 +14,15 @@ void WaitOrder::add(Node& node, std::uint32_t rank) {
   node.pin();
 }
 
+bool WaitOrder::add(Node& command, std::span<const std::uint32_t> ranks) {
+  if (ranks.empty()) return false;
+  std::size_t count = 0;
+  for_each_in_line(command, [&count](const Node& /*node*/) { ++count; });
+  if (count != ranks.size()) return false;
+  for_each_in_line(command, [&](Node& node) { add(node, ranks[ranks.size() - count--]); });
+  return true;
+}
+
 /// What the save does not know comes last.
 std::uint32_t WaitOrder::rank_of(const Node& node) const noexcept {
   for (const Node* at = &node; at != nullptr; at = at->parent()) {

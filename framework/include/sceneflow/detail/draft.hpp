@@ -68,6 +68,7 @@ struct SCENEFLOW_API StateDraft {
   void add_former_name(const Name& name) const;
   void set_initial(const Name& name) const;
   void set_final() const;
+  void set_rebuild() const;
   void set_meta(Args&& meta) const;
 
   Draft* draft;

@@ -9,22 +9,36 @@
 #include "persist/save.hpp"
 
 // The keys of a save, for both its writer and its reader. A key that is left out has the member's
-// default value. Any change here that an older reader would misread needs a new version.
+// default value. A save has the lowest version that knows all its keys, so a new key names the
+// version that it came with.
 
 namespace sceneflow::detail {
 
 inline constexpr std::string_view save_version_key = "sceneflow_save";
-inline constexpr int save_version = 1;
+inline constexpr int newest_save_version = 2;
 
 inline constexpr std::size_t largest_save = std::size_t{16} * 1024 * 1024;
 inline constexpr std::size_t most_save_items = 250'000;  // in all its lists together
 inline constexpr std::size_t deepest_save = 400;  // levels of JSON: enough for 64 inner flows
 
-/// In the order of `HeldEvent::Kind`.
-inline constexpr std::array<std::string_view, 4> held_event_kinds{
-    "deferred", "deferred_by_suspended", "queued", "delayed"};
+/// What an enum's values are written as, in their order.
+struct SaveWords {
+  const char* what;
+  std::array<std::string_view, 4> words;
+};
 
-/// Calls `visit(key, member pointer)` for each member of `T`.
+constexpr SaveWords words_for(Save::HeldEvent::Kind /*any*/) {
+  return {"kind of held event", {"deferred", "deferred_by_suspended", "queued", "delayed"}};
+}
+constexpr SaveWords words_for(Save::Entry::Kind /*any*/) {
+  return {"kind of entry", {"step", "subcommand", "branch", "unknown"}};
+}
+constexpr SaveWords words_for(Fate /*any*/) {
+  return {"fate", {"finished", "running", "cut", "again"}};
+}
+
+/// Calls `visit(key, member pointer)` for each member of `T`, with a version after them if that is
+/// not the first.
 template <class T, class Visit>
 void for_each_save_key(const Visit& visit) {
   if constexpr (std::same_as<T, Save>) {
@@ -37,6 +51,7 @@ void for_each_save_key(const Visit& visit) {
     visit("states", &T::states);
     visit("histories", &T::histories);
     visit("events", &T::events);
+    visit("freeze_ns", &T::freeze, 2);
   } else if constexpr (std::same_as<T, Save::State>) {
     visit("name", &T::name);
     visit("suspended", &T::suspended);
@@ -50,16 +65,32 @@ void for_each_save_key(const Visit& visit) {
     visit("command", &T::command);
     visit("with", &T::with);
     visit("via", &T::via);
+    visit("cause", &T::cause, 2);
   } else if constexpr (std::same_as<T, Save::Command>) {
     visit("name", &T::name);
     visit("finished", &T::finished);
     visit("saved", &T::saved);
     visit("inner", &T::inner);
     visit("rank", &T::rank);
+    visit("elapsed_ns", &T::elapsed, 2);
+    visit("progress", &T::progress, 2);
+    visit("ranks", &T::ranks, 2);
+  } else if constexpr (std::same_as<T, Save::Entry>) {
+    visit("kind", &T::kind);
+    visit("name", &T::name);
+    visit("position", &T::position);
+    visit("count", &T::count);
+    visit("fate", &T::fate);
+    visit("result", &T::result);
+    visit("time_ns", &T::time);
+    visit("saved", &T::saved);
+    visit("inner", &T::inner);
+    visit("progress", &T::progress);
   } else if constexpr (std::same_as<T, Save::Via>) {
     visit("command", &T::command);
     visit("trigger", &T::trigger);
     visit("targets", &T::targets);
+    visit("cause", &T::cause, 2);
   } else if constexpr (std::same_as<T, Save::History>) {
     visit("name", &T::name);
     visit("states", &T::states);
@@ -70,6 +101,7 @@ void for_each_save_key(const Visit& visit) {
     visit("delay_ns", &T::delay);
     visit("id", &T::id);
     visit("rank", &T::rank);
+    visit("payload", &T::payload, 2);
   }
 }
 

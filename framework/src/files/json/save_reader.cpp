@@ -33,12 +33,13 @@ class SaveReader {
       throw Unreadable{file_, "this is not a Sceneflow save: it has no version number under " +
                                   in_quotes(save_version_key)};
     }
-    if (version > save_version) {
+    if (version > newest_save_version) {
       throw Unreadable{file_, "the save is from a newer version: it has format " +
                                   std::to_string(version) + ", and this program reads up to " +
-                                  std::to_string(save_version)};
+                                  std::to_string(newest_save_version)};
     }
     object->erase(save_version_key);
+    version_ = version;
     Save save;
     read(node, save);
     return save;
@@ -101,10 +102,13 @@ class SaveReader {
     if (scale < 0) damaged("must be a number that is not negative, in quotes");
   }
 
-  void read(const Json& node, Save::HeldEvent::Kind& kind) {
-    const auto at = std::ranges::find(held_event_kinds, text_of(node)) - held_event_kinds.begin();
-    if (at == std::ssize(held_event_kinds)) damaged("is no kind of held event");
-    kind = static_cast<Save::HeldEvent::Kind>(at);
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  void read(const Json& node, Enum& value) {
+    const auto [what, words] = words_for(value);
+    const auto at = std::ranges::find(words, text_of(node)) - words.begin();
+    if (at == std::ssize(words)) damaged(std::string{"is no "} + what);
+    value = static_cast<Enum>(at);
   }
 
   void read(const Json& node, std::string& bytes) {
@@ -146,12 +150,23 @@ class SaveReader {
     for (const auto& entry : node.get_object()) {
       const std::string_view key = entry.key();
       bool known = false;
-      for_each_save_key<Record>([&](std::string_view name, auto member) {
-        if (name != key) return;
+      for_each_save_key<Record>([&](std::string_view name, auto member, int since = 1) {
+        if (name != key || since > version_) return;
         known = true;
         this->read_at('.' + std::string{key}, entry.value(), record.*member);
       });
       if (!known) damaged("has the unknown key " + in_quotes(key));
+    }
+    if constexpr (std::is_same_v<Record, Save::Entry>) check(record);
+  }
+
+  void check(const Save::Entry& entry) {
+    if (const char* flaw = flaw_of(entry)) damaged(flaw);
+    steps_ += steps_in(entry);
+    if (steps_ > most_saved_steps) {
+      throw Unreadable{file_,
+                       "the save is past the limit of 20,000,000 steps and subcommands, at " +
+                           in_quotes(path_.substr(1))};
     }
   }
 
@@ -164,7 +179,9 @@ class SaveReader {
 
   Place file_;
   std::string path_;  // of the value that is being read, such as ".states[2].name"
+  std::int64_t version_ = 1;
   std::size_t items_ = 0;
+  std::uint64_t steps_ = 0;
 };
 
 /// Without a byte order mark, and as UTF-8 if the mark says UTF-16.

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <sceneflow/args.hpp>
 #include <sceneflow/saves.hpp>
 
@@ -23,8 +25,10 @@ struct SaveWriter {
   static Json write(std::uint64_t bits) { return write(std::to_string(bits)); }
   static Json write(double number) { return write(Args(number).as<std::string>()); }
 
-  static Json write(Save::HeldEvent::Kind kind) {
-    return write(std::string{held_event_kinds.at(static_cast<std::size_t>(kind))});
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  static Json write(Enum value) {
+    return write(std::string{words_for(value).words.at(static_cast<std::size_t>(value))});
   }
 
   /// JSON's strings are UTF-8, so other bytes are written as {"hex": "ff00"}.
@@ -40,25 +44,30 @@ struct SaveWriter {
   }
 
   template <class T>
-  static Json write(const std::optional<T>& present) {
+  Json write(const std::optional<T>& present) {
     return write(*present);
   }
 
   template <class T>
-  static Json write(const std::vector<T>& items) {
+  Json write(const std::vector<T>& items) {
     json::array list;
     for (const T& item : items) list.push_back(write(item));
     return list;
   }
 
   template <class Record>
-  static Json write(const Record& record, json::object object = {}) {
+    requires std::is_class_v<Record>
+  Json write(const Record& record, json::object object = {}) {
     const Record defaults{};
-    for_each_save_key<Record>([&](const char* key, auto member) {
-      if (record.*member != defaults.*member) object[key] = write(record.*member);
+    for_each_save_key<Record>([&](const char* key, auto member, int since = 1) {
+      if (record.*member == defaults.*member) return;
+      object[key] = this->write(record.*member);
+      version = std::max(version, since);
     });
     return object;
   }
+
+  int version = 1;  // that the keys written so far need
 };
 
 }  // namespace
@@ -69,9 +78,11 @@ Result<std::string> to_json(const Snapshot& snapshot) {
     return Result<std::string>{detail::failure("cannot be saved: the snapshot is empty")};
   }
   detail::json::object head;
-  head[detail::save_version_key] = detail::save_version;
-  std::string text =
-      serialize(detail::SaveWriter::write(detail::save_of(snapshot), std::move(head)));
+  head[detail::save_version_key] = nullptr;  // so that it comes first
+  detail::SaveWriter writer;
+  detail::json::value save = writer.write(detail::save_of(snapshot), std::move(head));
+  save.as_object()[detail::save_version_key] = writer.version;
+  std::string text = serialize(save);
   // The text is read back, so that an unreadable save never replaces a readable one.
   std::vector<Problem> problems = parse_snapshot(text, {}).problems();
   for (Problem& problem : problems) {

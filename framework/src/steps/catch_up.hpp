@@ -1,0 +1,91 @@
+#pragma once
+
+#include <coroutine>
+#include <map>
+#include <vector>
+
+#include "loop/scratch_list.hpp"
+#include "steps/journal.hpp"
+#include "steps/tween.hpp"
+
+namespace sceneflow::detail {
+
+/// Brings a restored script to where it was, by playing its past in order and in no time.
+///
+/// Time counts down to the moment of the save. What had ended waits for the moment at which it did,
+/// and the timers of a step that was under way run from the moment at which it began. So each race
+/// is decided as it was. All that waits for anything else simply stands.
+class SCENEFLOW_API CatchUp {
+ public:
+  /// From here on, the host's restored scripts wait for `run`.
+  explicit CatchUp(Journals& journals, Pool& pool) noexcept;
+  CatchUp(const CatchUp&) = delete;
+  CatchUp& operator=(const CatchUp&) = delete;
+  ~CatchUp();
+
+  /// `top` is the command or the step that has been started meanwhile.
+  void run(CommandNode& top);
+
+  /// Lets the timers of a resumed step or subcommand use up its age.
+  void credit(CommandNode& keeper);
+  /// Resumes `node` at that time before the save: before the timers that are due then, or after.
+  void hold(CommandNode& node, Duration ago, bool is_late);
+  /// Makes the tween's first call, once it is known how far that has come.
+  void begin_later(Tweener& tweener);
+
+ private:
+  struct Credit {
+    CommandNode* keeper;  // pinned
+    Duration ago;         // the time that its timers have reached
+  };
+  struct Moment {
+    Duration ago;
+    bool is_late;
+    bool operator<(const Moment& other) const noexcept {
+      return ago != other.ago ? ago > other.ago : !is_late && other.is_late;
+    }
+  };
+  struct Deadline {
+    Node* node = nullptr;
+    Duration ago{};
+  };
+
+  void for_each_timer(CommandNode& keeper, NodeVisitor visit);
+  Deadline next_deadline();
+  void pass_time(Duration ago);
+  void resume(Node& node, CommandNode& top);
+
+  Journals& journals_;
+  std::pmr::vector<Credit> credits_;
+  std::pmr::multimap<Moment, CommandNode*> held_;  // pinned
+  ScratchList<Tweener*> tweeners_;                 // pinned
+  std::uint64_t work_ = 0;
+};
+
+/// Waits for a moment before the save, if a catch-up is under way.
+class PastMoment {
+ public:
+  PastMoment(Duration ago, bool is_late) noexcept : ago_(ago), is_late_(is_late) {}
+
+  struct Awaiter : std::suspend_always {
+    Awaiter(const PastMoment& awaited, CommandNode& waiting) noexcept
+        : moment(awaited), node(waiting) {}
+    [[nodiscard]] bool await_suspend(std::coroutine_handle<> frame) const;
+
+    const PastMoment& moment;
+    CommandNode& node;
+  };
+  [[nodiscard]] Awaiter awaiter(CommandNode& node) const noexcept { return {*this, node}; }
+
+ private:
+  Duration ago_;
+  bool is_late_;
+};
+
+/// Null unless one is under way in the node's host.
+[[nodiscard]] inline CatchUp* catch_up_around(const Node& node) noexcept {
+  const Journals* journals = script_host_of(node).find_journals();
+  return journals != nullptr ? journals->catch_up : nullptr;
+}
+
+}  // namespace sceneflow::detail

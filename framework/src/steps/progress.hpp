@@ -1,0 +1,142 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <sceneflow/duration.hpp>
+
+#include "command/command_node.hpp"
+#include "steps/fate.hpp"
+#include "steps/script_host.hpp"
+
+// What a script has done so far. A save holds this, and a restored script reads it as it goes.
+
+namespace sceneflow::detail {
+
+/// The result of a subcommand that runs again because a save cannot hold its outcome.
+inline constexpr std::string_view no_text_form = "?";
+
+/// Some steps of one name, or subcommands of one type, that came in a row and had the same fate.
+/// One that is running is alone.
+struct Stretch {
+  std::uint64_t end = 0;  // how many there have been, with these
+  Fate fate = Fate::finished;
+  std::string result;
+  Duration ended{};  // when the last one did, by the age of the step or command around it
+  CommandNode* command = nullptr;  // a subcommand that is running now
+  SharedProgress inside;  // of a running step, or of a saved subcommand until it is spawned again
+};
+
+/// All the steps of one name, or all the subcommands of one type, in their order.
+class SCENEFLOW_API Series {
+ public:
+  explicit Series(Pool& pool) noexcept : stretches(&pool) {}
+
+  [[nodiscard]] std::uint64_t size() const noexcept {
+    return stretches.empty() ? 0 : stretches.back().end;
+  }
+  /// Null if it has not come yet, not even before a save.
+  [[nodiscard]] Stretch* find(std::uint64_t index) noexcept {
+    return index < size() ? &search(index) : nullptr;
+  }
+  /// Gives the one at `index`, which may be a new last one, a stretch of its own.
+  Stretch& single_out(std::uint64_t index);
+
+  /// Notes how a step has ended. If it has been singled out, this needs no memory.
+  void end_step(std::uint64_t index, Fate fate, std::string&& result, Duration time);
+  /// The same for a subcommand. The newest stay apart, for the order in which they have ended.
+  void end_subcommand(Stretch& stretch, Fate fate, std::string&& result, Duration time) noexcept;
+
+  std::pmr::vector<Stretch> stretches;
+  std::uint64_t passed = 0;  // how many the script has come to since it was started or restored
+
+ private:
+  static constexpr std::size_t kept_apart = 32;
+
+  Stretch& search(std::uint64_t index) noexcept;
+  void join(std::size_t first, std::size_t end) noexcept;
+
+  std::size_t join_at_ = 2 * kept_apart;
+};
+
+/// Series by their names.
+class SCENEFLOW_API SeriesMap {
+ public:
+  explicit SeriesMap(Pool& pool) noexcept : series_(&pool) {}
+
+  /// `hash` is that of `hash_name`.
+  Series& of(std::string_view name, std::uint32_t hash) {
+    const auto found = series_.find(Name<std::string_view>{hash, name});
+    return found != series_.end() ? found->second : add(name, hash);
+  }
+  Series& of(std::string_view name) { return of(name, hash_name(name).whole); }
+  [[nodiscard]] Series* find(std::string_view name) noexcept;
+  [[nodiscard]] bool empty() const noexcept { return series_.empty(); }
+
+  /// Sorted by name.
+  [[nodiscard]] std::map<std::string_view, const Series*> all() const;
+
+ private:
+  template <class Text>
+  struct Name {
+    std::uint32_t hash;
+    Text text;
+  };
+  struct Less {
+    using is_transparent = void;
+    bool operator()(const auto& left, const auto& right) const noexcept {
+      if (left.hash != right.hash) return left.hash < right.hash;
+      return std::string_view{left.text} < std::string_view{right.text};
+    }
+  };
+
+  SCENEFLOW_NOINLINE Series& add(std::string_view name, std::uint32_t hash);
+
+  std::pmr::map<Name<std::pmr::string>, Series, Less> series_;
+};
+
+/// The flow of a saved `RunFlow` that is a subcommand.
+class SavedFlow {
+ public:
+  /// Takes the place of the inner flow's start.
+  virtual void resume(Host& inner) const = 0;
+
+ protected:
+  ~SavedFlow() = default;
+};
+
+/// The progress of a command, of a step, or of all the branches at one position in its joins.
+struct SCENEFLOW_API Progress {
+  /// Spawns from the `first` to the `last`, counted from 1.
+  struct Range {
+    std::uint32_t first;
+    std::uint32_t last;
+  };
+
+  explicit Progress(Pool& pool) noexcept
+      : steps(pool), subcommands(pool), branches(&pool), unknown(&pool) {}
+  static SharedProgress make(Pool& pool);
+
+  [[nodiscard]] bool has_steps() const noexcept;
+  [[nodiscard]] bool is_unknown(std::uint32_t spawn) const noexcept;
+
+  SeriesMap steps;
+  SeriesMap subcommands;
+  std::pmr::map<std::uint32_t, SharedProgress> branches;
+
+  // Of a command or a step.
+  const CommandNode* keeper = nullptr;  // while it runs
+  Duration elapsed{};                   // its age when it last ran
+
+  // Of a command.
+  std::pmr::vector<Range> unknown;  // what it had spawned and seen end before it had a journal
+  std::string saved;                // what its `on_save` gave, until it is spawned again
+  std::shared_ptr<const SavedFlow> flow;  // likewise
+};
+
+}  // namespace sceneflow::detail
