@@ -55,6 +55,10 @@ constexpr EventKind describe_event();
 template <class E>
 inline constexpr EventKind event_kind = describe_event<E>();
 
+/// The payload of a restored event whose type its flow does not know, read as `kind`. Null for any
+/// other event.
+SCENEFLOW_API const void* read_payload_as(const EventKind& kind, const Event& event) noexcept;
+
 }  // namespace detail
 
 /// A name and an optional payload.
@@ -91,6 +95,9 @@ class Event {
     if constexpr (detail::EventType<T> && std::is_empty_v<T>) {
       static const T blank{};
       if (impl_.payload.empty() && name() == T::event_name) return &blank;
+    } else if constexpr (detail::EventType<T> && requires { T::from_text(std::string_view{}); }) {
+      return static_cast<const T*>(
+          detail::read_payload_as(detail::event_kind<std::remove_cv_t<T>>, *this));
     }
     return nullptr;
   }

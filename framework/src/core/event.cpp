@@ -2,6 +2,7 @@
 
 #include <sceneflow/event.hpp>
 
+#include "core/attempt.hpp"
 #include "core/event_data.hpp"
 
 namespace sceneflow::detail {
@@ -23,7 +24,20 @@ bool EventPattern::matches_by_name(const Event& event) const noexcept {
   }
   if (sent != name) return false;
   const Box& payload = Access::impl(event).payload;
-  return payload.empty() ? kind->empty : payload.type() == kind->type;
+  if (payload.empty()) return kind->empty;
+  return payload.type() == kind->type || read_payload_as(*kind, event) != nullptr;
+}
+
+const void* read_payload_as(const EventKind& kind, const Event& event) noexcept {
+  auto* payload = Access::impl(event).payload.get<PayloadText>();
+  if (payload == nullptr || kind.from_text == nullptr || event.name() != kind.name) return nullptr;
+  const auto read = [&] {
+    std::optional<Event> typed = kind.from_text(payload->text);
+    if (typed) payload->read = std::move(Access::impl(*typed).payload);
+  };
+  if (payload->read.empty()) attempt(read, [](const Outcome& /*fault*/) {});
+  const Box& value = payload->read;
+  return !value.empty() && value.type() == kind.type ? value.address() : nullptr;
 }
 
 bool has_data(const Event& event) noexcept {
@@ -35,6 +49,7 @@ std::optional<std::string> text_form_of(const Event& event) {
   const EventKind* kind = Access::impl(event).kind;
   if (kind != nullptr && kind->to_text != nullptr) return kind->to_text(event);
   if (const auto* text = event.payload<std::string>()) return *text;
+  if (const auto* saved = event.payload<PayloadText>()) return saved->text;
   return std::nullopt;
 }
 

@@ -7,6 +7,13 @@
 
 namespace sceneflow::detail {
 
+/// The payload of a restored event whose type its flow does not know. It is read when someone asks
+/// for a type of the event's name.
+struct PayloadText {
+  std::string text;
+  Box read;
+};
+
 /// Whether the event holds more than its name can say.
 SCENEFLOW_API bool has_data(const Event& event) noexcept;
 

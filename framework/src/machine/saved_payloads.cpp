@@ -19,19 +19,22 @@ std::string text_after(std::string_view prefix, const EventKinds& kinds, const T
   return text;
 }
 
+bool has_text_form(const Event& event) noexcept {
+  return Access::impl(event).kind != nullptr || event.payload<std::string>() != nullptr ||
+         event.payload<Args>() != nullptr || event.payload<PayloadText>() != nullptr;
+}
+
 }  // namespace
 
 SavedEvent* save_event(const EventKinds& kinds, const Event& event, SavedEvent::Kind kind,
                        std::vector<SavedEvent>& saved, Findings& findings) {
   SavedEvent held{kind, std::string{event.name()}, {}, {}, 0};
   if (has_data(event)) {
-    const std::string text = text_after({}, kinds, event);
+    const std::string text = has_text_form(event) ? text_after({}, kinds, event) : "";
     std::string_view payload = text;
     if (!take_field(payload)) {
-      findings.warn({},
-                    "the held event " + in_quotes(event.name()) +
-                        " has a payload, so the snapshot leaves it out. A payload is kept if it "
-                        "has to_text and from_text, and the flow names its type");
+      findings.warn({}, "the held event " + in_quotes(event.name()) +
+                            " has a payload, so the snapshot leaves it out");
       return nullptr;
     }
     held.payload = payload;

@@ -10,7 +10,8 @@
 #include "core/text.hpp"
 
 // An outcome is "" for a plain success, a value, or "fault:CODE:REASON". A value is "TYPE:TEXT". A
-// winner is "INDEX:OUTCOME". An event is its name as a field, and then its payload, if it has data.
+// winner is "INDEX:OUTCOME". An event is its name as a field, and then its payload, if it has data:
+// a value, or "text:" and what its type's `to_text` gives.
 
 namespace sceneflow::detail {
 namespace {
@@ -102,7 +103,14 @@ class ResultWriter {
 
   bool write(const Event& event) {
     write_field(text_, event.name());
-    return !has_data(event) || write(Access::impl(event).payload);
+    if (!has_data(event)) return true;
+    const EventKind* kind = Access::impl(event).kind;
+    if (kind == nullptr && event.payload<PayloadText>() == nullptr) {
+      return write(Access::impl(event).payload);
+    }
+    if (kind != nullptr && (kind->to_text == nullptr || kind->from_text == nullptr)) return false;
+    (text_ += "text:") += text_form_of(event).value_or("");
+    return true;
   }
 
  private:
@@ -186,15 +194,17 @@ class ResultReader {
 
   std::optional<Event> event(std::string_view text) {
     const std::optional<std::string_view> name = take_field(text);
-    std::optional<Box> payload = name ? value(text) : std::nullopt;
+    if (!name) return std::nullopt;
+    if (std::string_view rest = text; take_word(rest) == "text") {
+      const EventKind* kind = kinds_.find_event_kind(
+          [&](const EventKind& each) { return each.name == name && each.from_text != nullptr; });
+      if (kind != nullptr) return kind->from_text(rest);
+      return Event{*name, PayloadText{std::string{rest}, {}}};
+    }
+    std::optional<Box> payload = value(text);
     if (!payload) return std::nullopt;
     Event read{*name};
-    auto& parts = Access::impl(read);
-    parts.payload = std::move(*payload);
-    if (parts.payload.empty()) return read;
-    parts.kind = kinds_.find_event_kind([&](const EventKind& kind) {
-      return kind.name == *name && kind.type == parts.payload.type();
-    });
+    Access::impl(read).payload = std::move(*payload);
     return read;
   }
 

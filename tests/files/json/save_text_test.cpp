@@ -130,8 +130,8 @@ TEST(SaveText, ASaveThatIsCutShortAnywhereSaysSo) {
 }
 
 TEST(SaveText, ANewerVersionIsRefusedWhateverElseItHolds) {
-  EXPECT_EQ(refusal_of(R"({"states": 7, "sceneflow_save": 2})"),
-            "the save is from a newer version: it has format 2, and this program reads up to 1");
+  EXPECT_EQ(refusal_of(R"({"states": 7, "sceneflow_save": 3})"),
+            "the save is from a newer version: it has format 3, and this program reads up to 2");
 }
 
 TEST(SaveText, OtherTextIsNoSave) {
