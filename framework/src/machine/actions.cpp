@@ -75,10 +75,6 @@ std::optional<Event> event_of(Chart& chart, const Action& action, Activation& st
 
 bool run_send(Chart& chart, const Action& action, Activation& state, const Cause& cause) {
   using Kind = Action::Kind;
-  if (&action == &skip_action()) {
-    if (CommandNode* command = own_command_of(state)) skip_command(*command);
-    return true;
-  }
   // An inner flow's last exits can still tell the flow around it.
   if (!chart.running() && action.kind != Kind::send_up) return true;
   std::optional<Event> event = event_of(chart, action, state, cause);
@@ -122,6 +118,10 @@ bool run_call(Chart& chart, const Action& action, Activation& state, const Cause
 }
 
 bool run_one(Chart& chart, const Action& action, Activation& state, const Cause& cause) {
+  if (&action == &skip_action()) {
+    if (CommandNode* command = own_command_of(state)) skip_command(*command);
+    return true;
+  }
   using Kind = Action::Kind;
   if (action.kind == Kind::call) return run_call(chart, action, state, cause);
   if (action.kind == Kind::log) return tell_of_log(chart, action, state, cause), true;
