@@ -20,7 +20,7 @@ LAST_OF_CORE = "diagram"
 # The public headers that are not named after their layer, or after a source of it.
 PUBLIC_HEADERS = {
     "core": """duration named random detail/access detail/box detail/config detail/event_name
-               detail/function_ref""",
+               detail/function_ref detail/roles""",
     "loop": "detail/executor",
     "command": """async detail/skip cause completion machine_options machine_ref mailbox detail/branches
                   detail/command_type detail/context_base detail/held_machines detail/promise
@@ -28,8 +28,8 @@ PUBLIC_HEADERS = {
     "steps": "scripts detail/steps",
     "flow": """flow_builder run_flow transition_builder detail/callback detail/command_spec
                detail/make_command detail/model_terms""",
-    "machine": "detail/end_watcher",
-    "api": "asio sceneflow detail/asio_operation",
+    "machine": "detail/end_watcher detail/spawned_flow",
+    "api": "asio sceneflow screens detail/asio_operation",
     "files/common": "detail/bindings",
     "files/json": "saves",
     "files": "registry detail/load",

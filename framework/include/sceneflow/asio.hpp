@@ -17,6 +17,7 @@
 #include <boost/asio/async_result.hpp>
 #include <boost/asio/post.hpp>
 
+#include <sceneflow/context.hpp>
 #include <sceneflow/detail/asio_operation.hpp>
 #include <sceneflow/detail/end_watcher.hpp>
 #include <sceneflow/detail/executor.hpp>
@@ -64,6 +65,19 @@ class EndHandler final : public EndWatcher {
 /// variant of tuples. If the command ends first, the operation is cancelled, and the command's
 /// memory is kept until it has let go.
 inline constexpr detail::UseCommand use_command{};
+
+namespace asio_calls {
+
+/// The loop's executor, for sockets and other I/O objects.
+template <class C>
+[[nodiscard]] Executor executor(const Context<C>& self) {
+  return detail::executor_of(detail::loop_of(detail::command_node_of(self)));
+}
+
+}  // namespace asio_calls
+
+// Argument-dependent lookup does not look in there, so a game's own `executor` keeps its calls.
+using namespace asio_calls;
 
 /// Completes with the machine's `Outcome` once it has ended and its I/O and offloads have drained.
 /// The controller may then be freed. A stopped machine or a cancelled wait gives an

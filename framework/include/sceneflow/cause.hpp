@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include <sceneflow/detail/access.hpp>
@@ -20,7 +21,7 @@ class Cause {
   /// Null unless an event with a payload of type `E` was the cause.
   template <class E>
   [[nodiscard]] const E* event() const noexcept {
-    return impl_.event != nullptr ? impl_.event->payload<E>() : nullptr;
+    return impl_.event != nullptr && !is_taken() ? impl_.event->payload<E>() : nullptr;
   }
 
   /// Null unless a state's success or fault was the cause.
@@ -29,7 +30,23 @@ class Cause {
   /// Null unless `success(value)` with a `T` was the cause.
   template <class T>
   [[nodiscard]] const T* value() const noexcept {
-    return impl_.outcome != nullptr ? impl_.outcome->value<T>() : nullptr;
+    return impl_.outcome != nullptr && !is_taken() ? impl_.outcome->value<T>() : nullptr;
+  }
+
+  /// Takes the value or payload, if it is a `T`, once for this state. It is moved if nobody else
+  /// holds it or it cannot be copied, and otherwise copied. An action or a guard gets a copy, if
+  /// there can be one, and leaves the value to the state.
+  template <class T>
+  [[nodiscard]] std::optional<T> take() const {
+    if (is_taken() || (impl_.event == nullptr && impl_.outcome == nullptr)) return std::nullopt;
+    const detail::Box& box = impl_.event != nullptr ? detail::Access::impl(*impl_.event).payload
+                                                    : detail::Access::impl(*impl_.outcome).content;
+    std::optional<T> taken = box.extract<T>(impl_.is_taken != nullptr);
+    if constexpr (std::is_copy_constructible_v<T>) {
+      if (const T* unboxed = taken ? nullptr : event<T>()) taken.emplace(*unboxed);
+    }
+    if (taken && impl_.is_taken != nullptr) *impl_.is_taken = true;
+    return taken;
   }
 
   /// The innermost state that the transition came from. Empty at the start.
@@ -46,7 +63,13 @@ class Cause {
     const Outcome* outcome = nullptr;
     std::string_view from;
     std::string_view saved;
+    bool* is_taken = nullptr;  // null unless this is the one that a state keeps
   };
+
+  [[nodiscard]] bool is_taken() const noexcept {
+    return impl_.is_taken != nullptr && *impl_.is_taken;
+  }
+
   Parts impl_;
 };
 

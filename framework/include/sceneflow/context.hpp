@@ -53,6 +53,18 @@ Task on_each_event(CommandNode& /*pool*/, F callback) {
 }
 
 template <class F>
+Task on_each_named_event(CommandNode& /*pool*/, NextNamedEvent next, F callback) {
+  while (true) {
+    [[maybe_unused]] const Event event = co_await next;
+    if constexpr (std::is_invocable_v<F&, const Event&>) {
+      callback(event);
+    } else {
+      callback();
+    }
+  }
+}
+
+template <class F>
 Task on_each_period(CommandNode& /*pool*/, AnyDuration period, F callback) {
   while (true) {
     co_await Sleep{period, true};
@@ -96,8 +108,12 @@ class Context : public detail::ContextBase {
   /// Queues an event, or an event's name, for this machine.
   template <class E>
   Delivery send(E&& event) {
-    return detail::send_from(detail::command_node_of(*this),
-                             detail::as_event(std::forward<E>(event)));
+    if constexpr (detail::GivesPayload<E>) {
+      return machine().send(std::forward<E>(event));
+    } else {
+      return detail::send_from(detail::command_node_of(*this),
+                               detail::as_event(std::forward<E>(event)));
+    }
   }
 
   /// Starts a subcommand and runs it up to its first suspension. It ends when this command does.
@@ -189,6 +205,14 @@ class Context : public detail::ContextBase {
     detail::spawn_callback(node, detail::on_each_event<E>(node, std::move(callback)));
   }
 
+  /// The same for each `Event` of that name, or of a name below it.
+  template <class F>
+  void listen(std::string_view name, F callback) {
+    detail::CommandNode& node = detail::command_node_of(*this);
+    detail::spawn_callback(node,
+                           detail::on_each_named_event(node, next(name), std::move(callback)));
+  }
+
   /// The same for a signal, which may be emitted on any thread. Its arguments are copied and
   /// queued.
   template <detail::Signal S, class F>
@@ -239,8 +263,8 @@ class Context : public detail::ContextBase {
                                                      detail::resource_type<T>, construct));
   }
 
-  /// The newest `T` that this state provides, or else the nearest state above it. Null if none
-  /// does.
+  /// The newest resource that is a `T`, or has that role, of this state or else of the nearest
+  /// state above it. Null if there is none.
   template <class T>
   [[nodiscard]] T* find() const {
     return static_cast<T*>(detail::find_resource(detail::command_node_of(*this),

@@ -164,6 +164,12 @@ SCENEFLOW_FOLDED inline decltype(auto) as_event(E&& event) {
   }
 }
 
+/// Whether `as_event` is given, or makes, an event whose payload the engine had better take over.
+template <class E>
+concept GivesPayload =
+    std::is_same_v<E, Event> ||
+    (EventType<std::remove_cvref_t<E>> && Box::is_worth_moving_with<std::remove_cvref_t<E>>);
+
 /// The events that a transition or a waiting command takes.
 struct SCENEFLOW_API EventPattern {
   std::string_view name;            // matches itself and names below it; "*" matches all

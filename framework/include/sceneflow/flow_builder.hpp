@@ -80,6 +80,19 @@ class StateBuilder {
     return *this;
   }
 
+  /// Clean-up that takes time: any transition that would leave this state runs `S` first, as if it
+  /// were its `via`.
+  template <class S, class... Arguments>
+  StateBuilder exit_via(Arguments&&... arguments) const {
+    draft_.set_exit_via(detail::make_command<C, S>(std::forward<Arguments>(arguments)...));
+    return *this;
+  }
+  template <int = 0, class F>
+  StateBuilder exit_via(F lambda) const {
+    draft_.set_exit_via(detail::make_lambda_command<C>(std::move(lambda)));
+    return *this;
+  }
+
   /// Routes for the state's outcome. `then` takes either. A fault without a route climbs.
   StateBuilder on_success(const Name& target) const { return on_success(target.where).to(target); }
   StateBuilder on_fault(const Name& target) const { return on_fault(target.where).to(target); }
@@ -214,7 +227,9 @@ class FlowBuilder : public StateBuilder<C> {
   }
 
   /// Checks the flow. The builder stays usable, and later changes do not reach the result.
-  Result<Flow<C>> build() const { return detail::as_flow<C>(detail::build_draft(*owned_)); }
+  Result<Flow<C>> build() const {
+    return detail::as_flow<C>(detail::build_draft(*owned_, detail::controller_id<C>));
+  }
 
  private:
   explicit FlowBuilder(detail::OwnedDraft draft)

@@ -62,6 +62,7 @@ class SCENEFLOW_API Handle {
   friend struct detail::Access;
 
   class Awaiter;
+  class LastAwaiter;
   struct Ending;
 
   explicit Handle(detail::CommandNode& node) noexcept;
@@ -69,7 +70,9 @@ class SCENEFLOW_API Handle {
   void release() noexcept;
   [[nodiscard]] detail::CommandBase* command(const detail::TypeId& type) const noexcept;
   [[nodiscard]] Outcome observe() const;
-  [[nodiscard]] Awaiter awaiter(detail::CommandNode& node) const noexcept;
+  [[nodiscard]] Outcome take_outcome() const;
+  [[nodiscard]] Awaiter awaiter(detail::CommandNode& node) const& noexcept;
+  [[nodiscard]] LastAwaiter awaiter(detail::CommandNode& node) && noexcept;
   bool suspend(detail::CommandNode& node, std::coroutine_handle<> frame) const;
   void attach(Task watcher) const;
   [[nodiscard]] bool may_call_back() const;
@@ -110,11 +113,24 @@ class Handle::Awaiter : public std::suspend_always {
   Outcome await_resume() const { return handle_.observe(); }
 
  private:
+  friend class LastAwaiter;
+
   Handle handle_;
   detail::CommandNode& node_;
 };
 
-inline Handle::Awaiter Handle::awaiter(detail::CommandNode& node) const noexcept {
+/// For a temporary. If there is no other handle, the outcome is moved.
+class Handle::LastAwaiter : public Awaiter {
+ public:
+  using Awaiter::Awaiter;
+  Outcome await_resume() const { return handle_.take_outcome(); }
+};
+
+inline Handle::Awaiter Handle::awaiter(detail::CommandNode& node) const& noexcept {
+  return {*this, node};
+}
+
+inline Handle::LastAwaiter Handle::awaiter(detail::CommandNode& node) && noexcept {
   return {*this, node};
 }
 

@@ -19,6 +19,10 @@ namespace sceneflow {
 struct Observers;  // defined in <sceneflow/observers.hpp>
 class PauseToken;
 
+namespace detail {
+struct TopFirst {};
+}  // namespace detail
+
 /// An event that a machine would take now.
 struct Choice {
   std::string event;
@@ -57,11 +61,29 @@ class SCENEFLOW_API MachineRef {
 
   /// Skips that state's own command, as `Handle::skip` does. An unknown name is refused.
   detail::Skip skip(std::string_view name) const;  // NOLINT(modernize-use-nodiscard)
+  /// Goes to the state that runs `S`, starting if need be; with a flow, exactly one must. Arguments
+  /// replace the flow's own for this visit, and `S` is constructed from them during this call.
+  /// A command of another controller type is refused.
+  template <class S, class... Arguments>
+  void apply_state(Arguments&&... arguments) const {
+    apply_for<detail::ControllerOf<S>, S>(std::forward<Arguments>(arguments)...);
+  }
+
+  /// Starts a subcommand of the first innermost active state, starting the machine if it never has.
+  /// A command of another controller type is refused.
+  template <class S, class... Arguments>
+  Handle execute(Arguments&&... arguments) const {
+    return execute_for<detail::ControllerOf<S>, S>(std::forward<Arguments>(arguments)...);
+  }
 
   /// Takes an event or an event's name, and runs to completion.
   template <class E>
   SCENEFLOW_FOLDED Delivery send(E&& event) const {
-    return send_event(detail::as_event(std::forward<E>(event)));
+    if constexpr (detail::GivesPayload<E>) {
+      return give_event(Event{std::forward<E>(event)});
+    } else {
+      return send_event(detail::as_event(std::forward<E>(event)));
+    }
   }
 
   [[nodiscard]] Mailbox mailbox() const;
@@ -76,6 +98,18 @@ class SCENEFLOW_API MachineRef {
 
   /// The innermost active states, in declaration order. After the end, where it ended.
   [[nodiscard]] std::vector<std::string_view> active() const;
+
+  /// The names of all active and suspended states, in the order of `each`.
+  [[nodiscard]] std::vector<std::string_view> stack() const;
+
+  /// Calls `function(T&)` or `function(T&, Standing)` for each command and resource that is a `T`
+  /// or has that role, from the bottom of the screen to its top, or with `top_first` in reverse.
+  /// A call that gives `true` ends the visit, and the result tells whether one did. What `function`
+  /// sends, applies or finishes takes effect afterwards. Include `<sceneflow/screens.hpp>`.
+  template <class T, class F>
+  auto each(F&& function) const;
+  template <class T, class F>
+  auto each(detail::TopFirst order, F&& function) const;
 
   /// The innermost state that the last transition came from. Empty before the first.
   [[nodiscard]] std::string_view previous() const;
@@ -131,12 +165,41 @@ class SCENEFLOW_API MachineRef {
  protected:
   explicit MachineRef(detail::Host& host) noexcept;
 
+  template <class C, class S, class... Arguments>
+  void apply_for(Arguments&&... arguments) const {
+    if constexpr (sizeof...(Arguments) == 0 && std::is_convertible_v<S*, Command<C>*> &&
+                  !std::is_default_constructible_v<S>) {
+      apply_command(detail::command_type<S>, detail::controller_id<C>, nullptr);
+    } else {
+      const auto apply = [this](const detail::Recipe& recipe) {
+        const bool constructs = sizeof...(Arguments) > 0 || !has_flow();
+        apply_command(recipe.type, detail::controller_id<C>, constructs ? &recipe : nullptr);
+        return Handle{};
+      };
+      detail::with_recipe<C, S>(apply, std::forward<Arguments>(arguments)...);
+    }
+  }
+
+  template <class C, class S, class... Arguments>
+  Handle execute_for(Arguments&&... arguments) const {
+    const auto run = [this](const detail::Recipe& recipe) {
+      return execute_command(detail::controller_id<C>, recipe);
+    };
+    return detail::with_recipe<C, S>(run, std::forward<Arguments>(arguments)...);
+  }
+
+  [[nodiscard]] bool has_flow() const;
+
  private:
   friend struct detail::Access;
 
   [[nodiscard]] Delivery send_event(const Event& event) const;
+  [[nodiscard]] Delivery give_event(Event&& event) const;
   [[nodiscard]] detail::Value read_var(std::string_view name, detail::ValueType type) const;
   void write_var(std::string_view name, detail::Value value) const;
+  void apply_command(const detail::CommandType& type, const detail::TypeId& controller,
+                     const detail::Recipe* recipe) const;
+  Handle execute_command(const detail::TypeId& controller, const detail::Recipe& recipe) const;
 
   detail::Host* impl_;
 };

@@ -21,14 +21,18 @@ class SCENEFLOW_API Mailbox {
   /// False if the machine is gone, or if `Limits::queued_events` posts are still waiting.
   template <class E>
   bool post(E&& event) const {
-    return post_event(detail::as_event(std::forward<E>(event)));
+    if constexpr (std::is_same_v<E, Event>) {
+      return post_event(std::forward<E>(event));
+    } else {
+      return post_event(Event{detail::as_event(std::forward<E>(event))});
+    }
   }
 
  private:
   friend struct detail::Access;
   explicit Mailbox(std::shared_ptr<detail::Sender> sender) noexcept : sender_(std::move(sender)) {}
 
-  [[nodiscard]] bool post_event(const Event& event) const;
+  [[nodiscard]] bool post_event(Event&& event) const;
 
   std::shared_ptr<detail::Sender> sender_;
 };

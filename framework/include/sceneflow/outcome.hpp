@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -43,6 +44,15 @@ class SCENEFLOW_API Outcome {
   template <class T>
   [[nodiscard]] T* value() noexcept {
     return impl_.content.get<T>();
+  }
+
+  /// Takes the value out, if it is a `T`. It is moved if no other outcome shares it or it cannot be
+  /// copied, and otherwise copied.
+  template <class T>
+  [[nodiscard]] std::optional<T> take() {
+    std::optional<T> taken = impl_.content.extract<T>(true);
+    if (taken) impl_.content = {};
+    return taken;
   }
 
   /// These three are empty for a success.

@@ -19,7 +19,10 @@ namespace sceneflow {
 template <class C>
 class Registry {
  public:
-  Registry() { impl_.run_flow = &run_flow; }
+  Registry() {
+    impl_.run_flow = &run_flow;
+    impl_.controller = &detail::controller_id<C>;
+  }
 
   /// A command class. If its constructor takes `const Args&`, that gets the file's `args`.
   template <class S>

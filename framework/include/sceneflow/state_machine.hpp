@@ -37,11 +37,10 @@ class SCENEFLOW_API MachineBase : public MachineRef {
   Result<void> restore(const Snapshot& snapshot, std::function<void()> load = {});
 
  protected:
-  MachineBase(Loop& loop, const AnyFlow* flow, void* controller, const MachineOptions& options);
+  MachineBase(Loop& loop, const AnyFlow& flow, void* controller, const MachineOptions& options);
+  MachineBase(Loop& loop, const TypeId& controller_type, void* controller,
+              const MachineOptions& options);
 
-  [[nodiscard]] bool has_flow() const;
-  void apply_command(const CommandType& type, const Recipe* recipe);
-  Handle execute_command(const Recipe& recipe);
   Result<void> reload_flow(const AnyFlow& flow);
 };
 
@@ -53,11 +52,11 @@ template <class C>
 class StateMachine : public detail::MachineBase {
  public:
   StateMachine(Loop& loop, const Flow<C>& flow, C& controller, const MachineOptions& options = {})
-      : MachineBase(loop, &flow, &controller, options) {}
+      : MachineBase(loop, flow, &controller, options) {}
 
   /// Without a flow: any command can be applied as the state, which is then named after it.
   StateMachine(Loop& loop, C& controller, const MachineOptions& options = {})
-      : MachineBase(loop, nullptr, &controller, options) {}
+      : MachineBase(loop, detail::controller_id<C>, &controller, options) {}
 
   template <class Other>
     requires(!std::is_same_v<Other, C>)
@@ -70,28 +69,14 @@ class StateMachine : public detail::MachineBase {
 
   using MachineRef::apply_state;
 
-  /// Goes to the state that runs `S`, starting if need be; with a flow, exactly one must. Arguments
-  /// replace the flow's own for this visit, and `S` is constructed from them during this call.
+  /// As on `MachineRef`, but a command of another controller type does not compile.
   template <class S, class... Arguments>
   void apply_state(Arguments&&... arguments) {
-    if constexpr (sizeof...(Arguments) == 0 && std::is_convertible_v<S*, Command<C>*> &&
-                  !std::is_default_constructible_v<S>) {
-      apply_command(detail::command_type<S>, nullptr);
-    } else {
-      const auto apply = [this](const detail::Recipe& recipe) {
-        apply_command(recipe.type, sizeof...(Arguments) > 0 || !has_flow() ? &recipe : nullptr);
-        return Handle{};
-      };
-      detail::with_recipe<C, S>(apply, std::forward<Arguments>(arguments)...);
-    }
+    apply_for<C, S>(std::forward<Arguments>(arguments)...);
   }
-
-  /// Starts a subcommand of the first innermost active state, starting the machine if it never has.
   template <class S, class... Arguments>
   Handle execute(Arguments&&... arguments) {
-    return detail::with_recipe<C, S>(
-        [this](const detail::Recipe& recipe) { return execute_command(recipe); },
-        std::forward<Arguments>(arguments)...);
+    return execute_for<C, S>(std::forward<Arguments>(arguments)...);
   }
 
   template <int = 0, class F>

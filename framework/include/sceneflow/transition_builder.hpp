@@ -80,6 +80,26 @@ class [[nodiscard(
     return *this;
   }
 
+  /// A cross-fade: the transition is taken at once, but the resources of the states that it leaves
+  /// last until `S` ends. `S` is a command of the target, and starts after the target's own.
+  template <class S, class... Arguments>
+  TransitionBuilder overlap(Arguments&&... arguments) const {
+    draft_.set_overlap(detail::make_command<C, S>(std::forward<Arguments>(arguments)...));
+    return *this;
+  }
+  template <int = 0, class F>
+  TransitionBuilder overlap(F lambda) const {
+    draft_.set_overlap(detail::make_lambda_command<C>(std::move(lambda)));
+    return *this;
+  }
+
+  /// For a push: the commands of the state under it go on, though they hear no events. Its outcome
+  /// is held until the pop.
+  TransitionBuilder keep_running() const {
+    draft_.set_keep_running();
+    return *this;
+  }
+
   /// Leaves and re-enters the source although the target lies inside it.
   TransitionBuilder reenter() const {
     draft_.set_reenter();
@@ -108,6 +128,12 @@ class [[nodiscard(
   /// Leaves the nearest pushed state around the source, or else the one directly inside it, and
   /// resumes what is under it. It is not enabled if there is none.
   StateBuilder<C> pop() const { return finish(detail::Move::pop); }
+
+  /// Leaves all that lies over the suspended `state`, top first, and resumes it. It is not enabled
+  /// while `state` is active, and a fault if that is neither active nor suspended.
+  StateBuilder<C> pop_to(const detail::Name& state) const {
+    return finish(detail::Move::pop_to, state);
+  }
 
   /// Leaves the active sibling of `state` and enters `state`. What is suspended stays so.
   StateBuilder<C> replace(const detail::Name& state) const {

@@ -109,7 +109,7 @@ void MachineRef::stop() const {
 
 void MachineRef::apply_state(std::string_view name) const {
   Chart& chart = chart_of(*this);
-  if (!has_flow(chart)) {
+  if (!has_flow()) {
     detail::refuse("apply_state: this machine has no flow; use apply_state<Command>()");
   }
   if (find_state(chart, name) == nullptr) refuse_state("apply_state", chart, name);
@@ -135,6 +135,10 @@ detail::Skip MachineRef::skip(std::string_view name) const {
 
 Delivery MachineRef::send_event(const Event& event) const {
   return detail::send_event(chart_of(*this), event);
+}
+
+Delivery MachineRef::give_event(Event&& event) const {
+  return detail::give_event(chart_of(*this), std::move(event));
 }
 
 Mailbox MachineRef::mailbox() const {
@@ -165,12 +169,13 @@ std::vector<std::string_view> MachineRef::active() const {
   const Chart& chart = chart_of(*this);
   for_each_active(chart.root, [&](const detail::Activation& state) {
     // In the middle of a transition, an activation may be waiting for the state that replaces it.
-    const auto is_active = [&](const detail::Activation* each) {
-      return each != nullptr && !each->suspended && !(each->left && chart.running());
+    const auto is_active = [&](const detail::Activation& each) {
+      return !each.is_dormant() && !(each.left && chart.running());
     };
-    if (state.parent != nullptr && is_active(&state) && !is_active(state.child)) {
-      names.push_back(state.compiled->name);
-    }
+    if (state.parent == nullptr || !is_active(state)) return;
+    const detail::Activation* child = state.child;
+    while (child != nullptr && child->under_modal && state.has_regions()) child = child->next;
+    if (child == nullptr || !is_active(*child)) names.push_back(state.compiled->name);
   });
   return names;
 }

@@ -41,8 +41,18 @@ std::string_view CommandNode::name() const noexcept {
 }
 
 void CommandNode::start(Node& parent, Role role, std::uint32_t position) noexcept {
-  SCENEFLOW_ASSERT(&parent.host() == &host(), "a command starts in the host that made it");
   attach_to(parent);
+  begin(role, position);
+}
+
+void CommandNode::start_with_pauses(unsigned pauses, Node& parent, Role role,
+                                    std::uint32_t position) noexcept {
+  attach_to(parent, pauses);
+  begin(role, position);
+}
+
+void CommandNode::begin(Role role, std::uint32_t position) noexcept {
+  SCENEFLOW_ASSERT(&parent()->host() == &host(), "a command starts in the host that made it");
   role_ = role;
   position_ = position;
   if (!hidden()) ++depth_;
@@ -205,7 +215,7 @@ void CommandNode::announce_end_in_full() noexcept {
     return;
   }
   const bool is_unobserved = status_ == RunStatus::faulted && custody_ == Custody::itself;
-  const bool stays = is_unobserved && (role_ == Role::subcommand || role_ == Role::callback);
+  const bool stays = is_unobserved && role_ != Role::top && role_ != Role::branch;
   if (stays) {
     custody_ = Custody::owner;
   } else {

@@ -18,6 +18,7 @@ struct Join;
 enum class Role : unsigned char {
   top,         // its scope started it, and is given its outcome
   subcommand,  // spawned or executed
+  modal,       // a subcommand that runs on top of its state
   callback,    // hidden: listen, every, a handle's callback
   branch,      // hidden: an argument of a join or a race
 };
@@ -37,6 +38,9 @@ class SCENEFLOW_API CommandNode final : public Node {
   /// Runs it up to its first suspension, as the newest child of `parent`. `position` means
   /// something only to that parent.
   void start(Node& parent, Role role, std::uint32_t position = 0) noexcept;
+  /// The same with that many pauses, in place of the parent's.
+  void start_with_pauses(unsigned pauses, Node& parent, Role role,
+                         std::uint32_t position = 0) noexcept;
 
   /// For a command that is starting: drops its object, and runs `task` in its place.
   void replace_with(Task task) noexcept;
@@ -70,6 +74,7 @@ class SCENEFLOW_API CommandNode final : public Node {
   /// The oldest fault of a child of `parent` that nobody has observed. It counts as observed now.
   [[nodiscard]] static std::optional<Outcome> claim_unobserved_fault(const Node& parent) noexcept;
 
+  [[nodiscard]] std::uint32_t handle_count() const noexcept { return handles_; }
   void add_handle() noexcept { ++handles_; }
   void remove_handle() noexcept {
     SCENEFLOW_ASSERT(handles_ > 0, "a handle is removed once");
@@ -129,6 +134,7 @@ class SCENEFLOW_API CommandNode final : public Node {
   }
   /// The nodes that wait for this one to end.
   [[nodiscard]] const List<Node>& watchers() const noexcept { return watchers_; }
+  [[nodiscard]] List<Node>& watchers() noexcept { return watchers_; }
 
   bool hear(const Event& event) override;
   bool recheck_wait() noexcept override;
@@ -167,6 +173,7 @@ class SCENEFLOW_API CommandNode final : public Node {
   ~CommandNode() = default;
 
   [[nodiscard]] bool has_started() const noexcept { return command_ != nullptr && parent(); }
+  SCENEFLOW_INLINE void begin(Role role, std::uint32_t position) noexcept;
   SCENEFLOW_INLINE void start_command();
   SCENEFLOW_COLD void refuse_to_start() noexcept;
   SCENEFLOW_COLD void begin_paused() noexcept;
@@ -216,7 +223,7 @@ class SCENEFLOW_API CommandNode final : public Node {
 
 /// The branch of `command` whose code is running, or else the command. What that code starts ends
 /// with it.
-[[nodiscard]] CommandNode& owner_for(CommandNode& command) noexcept;
+[[nodiscard]] SCENEFLOW_API CommandNode& owner_for(CommandNode& command) noexcept;
 
 inline CommandNode& Node::as_command() const noexcept {
   SCENEFLOW_ASSERT(is_command(), "the node is a command");
@@ -233,7 +240,7 @@ CommandNode& CommandNode::create(Host& host, const CommandType& type, const Cons
   attempt(
       [&] {
         node.command_ = construct(place_after(&node, type.alignment));
-        Access::impl(Access::context_of(*node.command_)) = {&node, scheduler.controller};
+        Access::impl(Access::context_of(*node.command_)) = {&node, host.controller};
       },
       [&](Outcome fault) { node.outcome_ = std::move(fault); });
   return node;

@@ -3,6 +3,7 @@
 #include <bit>
 #include <memory>
 
+#include "command/scope.hpp"
 #include "core/event_key.hpp"
 
 namespace sceneflow::detail {
@@ -41,6 +42,7 @@ bool EventListeners::tell(const Event& event) {
       collect(buckets_[hash_name(name).whole & (bucket_count_ - 1)]);
     }
   }
+  if (may_have_deaf) put_back_deaf(audience);
   if (misses > miss_limit_) spread();
   if (size > 1) audience.sort([](const Node& a, const Node& b) { return a.order < b.order; });
 
@@ -52,6 +54,16 @@ bool EventListeners::tell(const Event& event) {
     scheduler.run_ready();
   }
   return handled;
+}
+
+void EventListeners::put_back_deaf(List<Node>& audience) noexcept {
+  for (auto at = audience.begin(); at != audience.end();) {
+    Node& node = *at;
+    ++at;
+    if (!Scope::is_deaf(node)) continue;
+    node.unlink();
+    add(node);
+  }
 }
 
 /// Makes a table that fits all who wait now. Without memory for it, the old one stays.

@@ -27,10 +27,12 @@ class SCENEFLOW_API EventListeners {
   bool tell(const Event& event);
 
   /// The `MissedEvents` that are collecting.
+  bool may_have_deaf = false;  // by `Scope::is_deaf`
   List<Node> draining;
 
  private:
   List<Node>& list_for(const Node& node) noexcept;
+  SCENEFLOW_NOINLINE void put_back_deaf(List<Node>& audience) noexcept;
   void spread() noexcept;
 
   Pool& pool_;

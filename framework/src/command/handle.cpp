@@ -65,6 +65,15 @@ Outcome Handle::observe() const {
   return status() == RunStatus::terminated ? detail::terminated_fault() : impl_->observe();
 }
 
+Outcome Handle::take_outcome() const {
+  constexpr std::uint32_t temporary_and_awaiter = 2;
+  const bool is_last = status() == RunStatus::succeeded && impl_->life() >= detail::Life::stopped &&
+                       impl_->handle_count() == temporary_and_awaiter;
+  if (!is_last) return observe();
+  impl_->observe();
+  return std::move(impl_->outcome());
+}
+
 bool Handle::suspend(CommandNode& node, std::coroutine_handle<> frame) const {
   if (!node.suspend(frame)) return true;
   if (status() != RunStatus::running) return false;

@@ -19,6 +19,7 @@ class Host {
   Host& operator=(const Host&) = delete;
 
   Scheduler& scheduler;
+  void* const controller;
 
   virtual Delivery send(const Event& event) = 0;
 
@@ -53,7 +54,7 @@ class Host {
   }
 
  protected:
-  explicit Host(Scheduler& shared) noexcept : scheduler(shared) {}
+  Host(Scheduler& shared, void* game) noexcept : scheduler(shared), controller(game) {}
   ~Host() = default;
 
   /// Whether `on_activity` is called for other stimuli, and for frames.

@@ -61,6 +61,21 @@ void Join::wake_if_over() noexcept {
   if (is_suspended && is_over()) {
     is_suspended = false;
     owner.wake();
+    if (owner.paused() && running > 0) end_losers();
+  }
+}
+
+/// The owner lies under a modal that is one of its branches, so it cannot end that itself.
+void Join::end_losers() noexcept {
+  const Pin pin{owner};
+  const CommandNode& waiting = owner;  // this join may end with it
+  for (Node* child = waiting.youngest_child(); child != nullptr;) {
+    if (child->ending() || !child->is_command() || child->as_command().role() != Role::branch) {
+      child = child->older_sibling();
+      continue;
+    }
+    child->as_command().terminate();
+    child = waiting.youngest_child();  // its clean-up may have ended any other
   }
 }
 

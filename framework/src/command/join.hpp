@@ -33,6 +33,7 @@ struct Join {
   /// Wakes the owner if it is suspended, and has nothing more to wait for.
   void wake_if_over() noexcept;
   [[nodiscard]] bool is_over() const noexcept;
+  void end_losers() noexcept;
 
   CommandNode& owner;
   const bool is_race;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "command/scope.hpp"
 #include "loop/scratch_list.hpp"
 
 namespace sceneflow::detail {
@@ -39,7 +40,7 @@ bool MissedEvents::keep(EventListeners& listeners, const Event& event, std::uint
   bool kept = false;
   for (Node& node : listeners.draining) {
     auto& missed = static_cast<MissedEvents&>(node);
-    if (missed.order > order || missed.paused()) continue;
+    if (missed.order > order || missed.paused() || Scope::is_deaf(missed)) continue;
     if (missed.events_.size() >= missed.scheduler().limits().queued_events) continue;
     missed.events_.push_back({event, is_taken || kept});
     kept = true;

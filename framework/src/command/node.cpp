@@ -3,34 +3,36 @@
 #include <algorithm>
 
 #include "command/event_listeners.hpp"
+#include "command/tour.hpp"
 
 namespace sceneflow::detail {
-
-bool Node::lies_within(const Node& ancestor) const noexcept {
-  const Node* node = this;
-  while (node != nullptr && node != &ancestor) node = node->parent();
-  return node != nullptr;
-}
-
 bool Node::is_executing() const noexcept {
   for (const Execution* at = scheduler().execution; at != nullptr; at = at->outer()) {
-    if (at->node().lies_within(*this)) return true;
+    if (at->node().lies_within(*this) || at->node().kind_ == Kind::tour) return true;
   }
   return false;
 }
 
 bool Node::stop_later_if_executing() noexcept {
-  bool found = false;
-  for (const Execution* at = scheduler().execution; at != nullptr; at = at->outer()) {
-    if (!at->node().lies_within(*this)) continue;
-    found = true;
-    for (Node* node = &at->node(); node != parent_; node = node->parent_) {
+  const auto stop_later = [this](Node& from) {
+    for (Node* node = &from; node != parent_; node = node->parent_) {
       if (node->life_ != Life::running) continue;
       node->move_on_to(Life::stop_pending);
       ++scheduler().pending_stops;
     }
+  };
+  bool found = false;
+  Node* outermost_tour = nullptr;
+  for (const Execution* at = scheduler().execution; at != nullptr; at = at->outer()) {
+    if (at->node().kind_ == Kind::tour) outermost_tour = &at->node();
+    if (!at->node().lies_within(*this)) continue;
+    found = true;
+    stop_later(at->node());
   }
-  return found;
+  if (outermost_tour == nullptr || life_ == Life::made) return found;
+  stop_later(*this);
+  static_cast<Tour*>(outermost_tour)->stop_afterwards(*this);
+  return true;
 }
 
 /// Stops the outermost ended command that no longer has code on the stack.

@@ -49,7 +49,8 @@ class SCENEFLOW_API Node : public Alarm {
   enum class Kind : unsigned char {
     command,  // a `CommandNode`
     scope,    // a `Scope`
-    helper,   // any other
+    helper,   // any other in the tree
+    tour,     // a `Tour`
   };
 
   using MemoryVisitor = FunctionRef<void(const void* begin, std::size_t size)>;
@@ -64,9 +65,12 @@ class SCENEFLOW_API Node : public Alarm {
   [[nodiscard]] Life life() const noexcept { return life_; }
   /// It has stopped, is stopping, or will once its running code suspends.
   [[nodiscard]] bool ending() const noexcept { return life_ > Life::running; }
-  /// It is `ancestor`, or lies below it.
-  [[nodiscard]] bool lies_within(const Node& ancestor) const noexcept;
-  /// Code of this node, or of one below it, is on the stack.
+  [[nodiscard]] bool lies_within(const Node& ancestor) const noexcept {
+    const Node* at = this;
+    while (at != nullptr && at != &ancestor) at = at->parent_;
+    return at != nullptr;
+  }
+  /// Code of this node, or of one below it, is on the stack. During a `Tour`, that of any may be.
   [[nodiscard]] bool is_executing() const noexcept;
 
   /// Children first and newest first, then its own clean-up. It may be entered again from any
@@ -170,7 +174,8 @@ class SCENEFLOW_API Node : public Alarm {
   ~Node() { SCENEFLOW_ASSERT(!linked() && youngest_ == nullptr, "a node dies after it stops"); }
 
   /// Makes it run as the newest child of `parent`.
-  void attach_to(Node& parent) noexcept;
+  void attach_to(Node& parent) noexcept { attach_to(parent, parent.pauses_); }
+  void attach_to(Node& parent, unsigned pauses) noexcept;
   /// Makes it run below `parent`, which may be null, without being stopped by it.
   void run_below(Node* parent, unsigned pauses) noexcept;
   void leave_parent() noexcept;
@@ -345,9 +350,9 @@ void Node::stop_as(Self& node) noexcept {
   }
 }
 
-inline void Node::attach_to(Node& parent) noexcept {
+inline void Node::attach_to(Node& parent, unsigned pauses) noexcept {
   SCENEFLOW_ASSERT(parent.life_ < Life::cleaning_up, "a node that cleans up gets no children");
-  run_below(&parent, parent.pauses_);
+  run_below(&parent, pauses);
   older_ = parent.youngest_;
   if (older_ != nullptr) older_->younger_ = this;
   parent.youngest_ = this;

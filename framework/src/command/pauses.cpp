@@ -64,7 +64,11 @@ void pause_nodes(Node& top) noexcept {
 }
 
 void pause_nodes(Scheduler& scheduler) noexcept {
-  pause_each(scheduler.pool(), [&](const auto& visit) { scheduler.owner().for_each_node(visit); });
+  pause_nodes(scheduler, [&](NodeVisitor visit) { scheduler.owner().for_each_node(visit); });
+}
+
+void pause_nodes(Scheduler& scheduler, NodeSelection for_each) noexcept {
+  pause_each(scheduler.pool(), for_each);
 }
 
 void resume_nodes(Node& top, const Cause& cause) noexcept {
@@ -72,8 +76,11 @@ void resume_nodes(Node& top, const Cause& cause) noexcept {
 }
 
 void resume_nodes(Scheduler& scheduler) noexcept {
-  resume_each(scheduler, Cause{},
-              [&](const auto& visit) { scheduler.owner().for_each_node(visit); });
+  resume_nodes(scheduler, [&](NodeVisitor visit) { scheduler.owner().for_each_node(visit); }, {});
+}
+
+void resume_nodes(Scheduler& scheduler, NodeSelection for_each, const Cause& cause) noexcept {
+  resume_each(scheduler, cause, for_each);
 }
 
 }  // namespace sceneflow::detail

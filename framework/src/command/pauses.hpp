@@ -18,4 +18,9 @@ void pause_nodes(Scheduler& scheduler) noexcept;
 SCENEFLOW_API void resume_nodes(Node& top, const Cause& cause) noexcept;
 void resume_nodes(Scheduler& scheduler) noexcept;
 
+/// The same two for the nodes that `for_each` visits, parents before children.
+using NodeSelection = FunctionRef<void(NodeVisitor)>;
+void pause_nodes(Scheduler& scheduler, NodeSelection for_each) noexcept;
+void resume_nodes(Scheduler& scheduler, NodeSelection for_each, const Cause& cause) noexcept;
+
 }  // namespace sceneflow::detail

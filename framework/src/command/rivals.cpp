@@ -27,7 +27,7 @@ class Rivals {
           wait == Wait::event) {
         nodes_.push_back(&node);
         node.pin();
-      } else if (wait == Wait::command && !node.woken() && handles > 0) {
+      } else if (wait == Wait::command && node.is_command() && !node.woken() && handles > 0) {
         CommandNode& awaited = node.as_command().awaited_command();
         if (&awaited.scheduler() == &scheduler_) add_below(awaited, handles - 1);
       }
@@ -37,7 +37,7 @@ class Rivals {
   void add_rivals_of(CommandNode& command, int handles) {
     for (Node* branch = &command; branch->is_command(); branch = branch->parent()) {
       for (Node& watcher : branch->as_command().watchers()) {
-        if (handles > 0 && &watcher.scheduler() == &scheduler_) {
+        if (handles > 0 && watcher.is_command() && &watcher.scheduler() == &scheduler_) {
           add_rivals_of(watcher.as_command(), handles - 1);
         }
       }

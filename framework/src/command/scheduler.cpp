@@ -1,15 +1,15 @@
 #include "command/scheduler.hpp"
 
+#include <algorithm>
+#include <limits>
 #include <string>
 
 #include "command/command_node.hpp"
 
 namespace sceneflow::detail {
 
-Scheduler::Scheduler(SchedulerOwner& owner, LoopCore& core, void* game,
-                     const MachineOptions& options)
+Scheduler::Scheduler(SchedulerOwner& owner, LoopCore& core, const MachineOptions& options)
     : loop(core),
-      controller(game),
       random(options.seed),
       transition_limit(options.limits.transitions),
       nesting_limit(options.limits.command_nesting),
@@ -214,6 +214,14 @@ void Scheduler::overrun(const char* of_what) {
 void Scheduler::renew_limits() noexcept {
   transitions = 0;
   if (extras_ != nullptr) extras_->chain = 0;
+}
+
+void Scheduler::widen_limits(std::uint32_t amount) {
+  Limits& limits = extras().limits;
+  for (std::uint32_t* limit : {&limits.transitions, &limits.queued_events}) {
+    *limit += std::min(amount, std::numeric_limits<std::uint32_t>::max() - *limit);
+  }
+  transition_limit = limits.transitions;
 }
 
 void Scheduler::on_out_of_memory() noexcept {

@@ -95,7 +95,7 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
     LoopClient* outer_;
   };
 
-  Scheduler(SchedulerOwner& owner, LoopCore& core, void* game, const MachineOptions& options);
+  Scheduler(SchedulerOwner& owner, LoopCore& core, const MachineOptions& options);
   ~Scheduler();
 
   [[nodiscard]] SchedulerOwner& owner() const noexcept { return owner_; }
@@ -176,6 +176,9 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
   void settle_after_every_step(bool on) noexcept {
     duties_ = static_cast<std::uint8_t>(on ? duties_ | settle_always : duties_ & ~settle_always);
   }
+  [[nodiscard]] bool settles_after_every_step() const noexcept {
+    return (duties_ & settle_always) != 0;
+  }
   /// Does all the work that is waiting. Only the outermost step may ask for that.
   SCENEFLOW_NOINLINE void settle() noexcept;
 
@@ -205,6 +208,8 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
   }
   /// The work that follows was asked for by an earlier stimulus, and has limits of its own.
   void renew_limits() noexcept;
+  /// Allows each stimulus that many more transitions, and the queue that many more events.
+  void widen_limits(std::uint32_t amount);
 
   // The clock.
   [[nodiscard]] Duration now() const noexcept {
@@ -283,11 +288,10 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
   [[nodiscard]] bool dead() const noexcept { return dead_; }
 
   LoopCore& loop;
-  void* const controller;
   Random random;
   Execution* execution = nullptr;   // the innermost of its nodes' code that is running
   std::uint32_t pending_stops = 0;  // the nodes that stop once their code returns
-  const std::uint32_t transition_limit;
+  std::uint32_t transition_limit;
   std::uint32_t transitions = 0;  // that this stimulus has caused
 
  private:

@@ -1,21 +1,6 @@
 #include "command/scope.hpp"
 
-#include "command/layout.hpp"
-
 namespace sceneflow::detail {
-
-struct Scope::Resource {
-  const ResourceType* type;
-  Resource* older;
-
-  [[nodiscard]] void* object() noexcept { return place_after(this, type->alignment); }
-
-  void give_back(Pool& pool) noexcept { pool.give(this, size_for(*type)); }
-
-  static std::size_t size_for(const ResourceType& kind) noexcept {
-    return block_size<Resource>(kind.id.size, kind.alignment);
-  }
-};
 
 Scope& Scope::around(Node& node) noexcept {
   Node* at = &node;
@@ -26,13 +11,20 @@ Scope& Scope::around(Node& node) noexcept {
   return static_cast<Scope&>(*at);
 }
 
+bool Scope::is_deaf(const Node& node) noexcept {
+  const Node* top = &node;
+  while (top->parent()->kind() != Kind::scope) top = top->parent();
+  return static_cast<const Scope*>(top->parent())->keeps_events_from(*top);
+}
+
 void* Scope::provide(const ResourceType& type, FunctionRef<void(void*)> construct) {
   Pool& pool = scheduler().pool();
-  Resource& resource = *::new (pool.take(Resource::size_for(type))) Resource{&type, nullptr};
+  Resource& resource = *::new (pool.take(Resource::size_for(type))) Resource{&type};
   Rollback give_back{[&] { resource.give_back(pool); }};
   construct(resource.object());
   give_back.dismiss();
   resource.older = std::exchange(resources_, &resource);
+  if (resource.older != nullptr) resource.older->newer = &resource;
   return resource.object();
 }
 
@@ -52,16 +44,19 @@ void Scope::for_each_object(MemoryVisitor visit) const noexcept {
 
 void Scope::keep_longest() noexcept {
   SCENEFLOW_ASSERT(resources_ != nullptr, "a resource has just been provided");
+  if (resources_->older == nullptr) return;
   Resource* moved = std::exchange(resources_, resources_->older);
-  Resource** end = &resources_;
-  while (*end != nullptr) end = &(*end)->older;
-  *end = moved;
+  resources_->newer = nullptr;
+  Resource* oldest = resources_;
+  while (oldest->older != nullptr) oldest = oldest->older;
+  oldest->older = moved;
+  moved->newer = oldest;
   moved->older = nullptr;
 }
 
 void* Scope::find(const TypeId& type, FunctionRef<bool(void*)> accept) const noexcept {
   for (Resource* resource = resources_; resource != nullptr; resource = resource->older) {
-    if (resource->type->id == type && accept(resource->object())) return resource->object();
+    if (void* found = resource->as(type); found != nullptr && accept(found)) return found;
   }
   return nullptr;
 }
@@ -69,6 +64,7 @@ void* Scope::find(const TypeId& type, FunctionRef<bool(void*)> accept) const noe
 void Scope::free_resources() noexcept {
   while (Resource* resource = resources_) {
     resources_ = resource->older;
+    if (resources_ != nullptr) resources_->newer = nullptr;
     resource->type->destroy(resource->object());
     resource->give_back(scheduler().pool());
   }

@@ -5,9 +5,30 @@
 #include <sceneflow/cause.hpp>
 #include <sceneflow/detail/context_base.hpp>
 
+#include "command/layout.hpp"
 #include "command/node.hpp"
 
 namespace sceneflow::detail {
+
+/// The record in front of an object that a scope owns.
+struct Resource {
+  const ResourceType* type;
+  Resource* older = nullptr;
+  Resource* newer = nullptr;
+
+  [[nodiscard]] void* object() noexcept { return place_after(this, type->alignment); }
+
+  /// Null unless that is the object's type or one of its roles.
+  [[nodiscard]] void* as(const TypeId& wanted) noexcept {
+    return view_as(wanted, type->id, type->roles, object());
+  }
+
+  void give_back(Pool& pool) noexcept { pool.give(this, size_for(*type)); }
+
+  static std::size_t size_for(const ResourceType& kind) noexcept {
+    return block_size<Resource>(kind.id.size, kind.alignment);
+  }
+};
 
 /// A node that owns commands and resources.
 class SCENEFLOW_API Scope : public Node {
@@ -17,6 +38,9 @@ class SCENEFLOW_API Scope : public Node {
 
   /// `command` is a child of this scope.
   [[nodiscard]] virtual Cause cause(const CommandNode& command) const noexcept = 0;
+
+  /// Whether the host's events are kept from a node, although that is not paused.
+  [[nodiscard]] static bool is_deaf(const Node& node) noexcept;
 
   /// Resources die with the scope's memory, newest first.
   void* provide(const ResourceType& type, FunctionRef<void(void* place)> construct);
@@ -34,7 +58,9 @@ class SCENEFLOW_API Scope : public Node {
   /// Makes the newest resource die last, since the others may refer to it.
   void keep_longest() noexcept;
 
-  /// The newest of this scope's own resources of that type that `accept` takes.
+  [[nodiscard]] Resource* newest_resource() const noexcept { return resources_; }
+
+  /// The newest of this scope's own resources of that type or role that `accept` takes.
   [[nodiscard]] void* find(const TypeId& type, FunctionRef<bool(void*)> accept) const noexcept;
 
   template <class T>
@@ -48,11 +74,10 @@ class SCENEFLOW_API Scope : public Node {
     if (resources_ != nullptr) free_resources();
   }
 
+  [[nodiscard]] virtual bool keeps_events_from(const Node& child) const noexcept = 0;
   void announce_end() noexcept final {}  // no parent lists it: its owner stops it directly
 
  private:
-  struct Resource;
-
   void free_resources() noexcept;
 
   Resource* resources_ = nullptr;

@@ -29,7 +29,8 @@ std::size_t Node::validate() const noexcept {
                        "a child that has stopped stays only for its fault");
       continue;
     }
-    SCENEFLOW_ASSERT(child->pauses_ == pauses_, "a child is paused with its parent");
+    SCENEFLOW_ASSERT(child->pauses_ == pauses_ || child->pauses_ + 1 == pauses_,
+                     "a child is paused with its parent, unless it is exempt from a suspension");
     seen += child->validate();
     ++pins;
   }

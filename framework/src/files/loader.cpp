@@ -47,6 +47,7 @@ SharedDefinition Loader::compile_file(std::string_view bytes, const OpenFile& fi
                         return include(name, findings);
                       }};
   context.is_sketch = is_sketch_;
+  context.model.controller = bindings_.controller;
   for (const auto& event : bindings_.events) context.model.event_kinds.push_back(event.second);
   const std::string path = path_as_text(file.path);
   bool is_readable = true;

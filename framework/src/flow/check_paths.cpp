@@ -13,7 +13,7 @@ using Shape = CompiledState::Shape;
 
 /// Whether the rule is taken whenever it is asked, so that no later one is.
 bool is_certain(const Rule& rule) {
-  return rule.guards.empty() && rule.move != Move::push && rule.move != Move::pop &&
+  return rule.guards.empty() && rule.move != Move::push && !pops(rule.move) &&
          rule.move != Move::replace && rule.move != Move::back;
 }
 
@@ -43,7 +43,9 @@ const Rule* certain_exit(const CompiledState& leaf) {
   }
   if (rules.empty()) return nullptr;
   const Rule& rule = rules.front();
-  return is_certain(rule) && !rule.graceful && rule.route.targets.size() == 1 ? &rule : nullptr;
+  return is_certain(rule) && !rule.graceful && !rule.may_wait && rule.route.targets.size() == 1
+             ? &rule
+             : nullptr;
 }
 
 void refuse_cycles(const Table& table, Findings& findings) {
@@ -99,6 +101,7 @@ class Reachable {
                       compiled.model->children.end());
     }
     for (const Transition& transition : compiled.model->transitions) {
+      if (transition.move == Move::pop_to) continue;  // it enters nothing
       for (const Target& target : transition.targets) pending_.push_back(target.state.id);
     }
   }
@@ -142,6 +145,10 @@ void warn_of_states(const Table& table, Findings& findings) {
       findings.warn(
           state.transitions.front().place,
           "this transition is never taken, since " + in_quotes(compiled.name) + " ends the flow");
+    }
+    if (compiled.model->ends_the_flow() && state.exit_via) {
+      findings.warn(state.place, "this exit_via never runs, since " + in_quotes(compiled.name) +
+                                     " ends the flow; make it the state's own command");
     }
   }
 }

@@ -43,7 +43,8 @@ class StructureCheck {
     if (state.is_history()) {
       if (state.final || state.command || !state.children.empty() || !state.with.empty() ||
           !state.transitions.empty() || !state.defers.empty() || !state.on_enter.empty() ||
-          !state.on_exit.empty() || !state.on_suspend.empty() || !state.on_resume.empty()) {
+          !state.on_exit.empty() || !state.on_suspend.empty() || !state.on_resume.empty() ||
+          state.exit_via) {
         refuse(" is a history, which is never active: it can have nothing but an initial state");
       } else if (state.parent == root_state) {
         refuse(
@@ -51,6 +52,8 @@ class StructureCheck {
       }
     } else if (state.on_exit.size() > most_exit_actions) {
       refuse(" is past the limit of 65,535 exit actions");
+    } else if (state.exit_via && id == root_state) {
+      refuse(" is never left by a transition, so it cannot have an exit_via; give it to a state");
     } else if (state.final && id == root_state) {
       refuse(" cannot be final; mark one of its states");
     } else if (state.final && !state.children.empty()) {
@@ -100,12 +103,20 @@ class StructureCheck {
     if (move == Move::back && (on_root || is_region(transition.source))) {
       refuse("back() needs a state that takes turns with its siblings");
     }
+    if (transition.keep_running && move != Move::push) {
+      refuse("keep_running is for a push; any other transition ends the commands that it leaves");
+    }
+    if (transition.overlap && !leaves_and_enters(move) && move != Move::unfinished) {
+      refuse(
+          "overlap needs a transition that both leaves and enters a state, such as to or replace");
+    }
     if (move == Move::random) check_weights(transition);
 
     std::vector<const Reference*> together;
     for (const Target& target : transition.targets) {
       if (target.state.id == no_state) continue;
       if (move == Move::push || move == Move::replace) check_stacked(transition, target.state);
+      if (move == Move::pop_to) check_popped_to(transition, target.state);
       if (move == Move::to) together.push_back(&target.state);
     }
     check_together(together);
@@ -139,6 +150,18 @@ class StructureCheck {
     }
     if (why != nullptr) {
       findings_.error(target.place, name(target.id) + " cannot go on a stack: " + why);
+    }
+  }
+
+  void check_popped_to(const Transition& transition, const Reference& target) {
+    const char* why = nullptr;
+    if (states_[target.id].is_history()) {
+      why = "it is a history; use to";
+    } else if (transition.source == target.id || is_below(transition.source, target.id)) {
+      why = "it is active whenever this transition could be taken; use to";
+    }
+    if (why != nullptr) {
+      findings_.error(target.place, "there is no popping to " + name(target.id) + ": " + why);
     }
   }
 

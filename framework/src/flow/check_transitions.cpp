@@ -24,21 +24,6 @@ void warn_of_payloads(const Transition& transition, Findings& findings) {
   for (const Target& target : transition.targets) check(target.score);
 }
 
-/// For each state, whether something is pushed among its children or those of an ancestor.
-std::vector<bool> near_a_stack(const Table& table) {
-  std::vector<bool> found(table.states().size());
-  for (const CompiledState& compiled : table.states()) {
-    for (const Transition& transition : compiled.model->transitions) {
-      if (transition.move != Move::push) continue;
-      found[table[transition.targets.front().state.id].parent->id] = true;
-    }
-  }
-  for (const CompiledState& compiled : table.states().subspan(1)) {
-    if (found[compiled.parent->id]) found[compiled.id] = true;
-  }
-  return found;
-}
-
 void warn_of_outcomes_as_events(const CompiledState& compiled, const Transition& transition,
                                 Findings& findings) {
   if (!compiled.model->command) return;
@@ -53,7 +38,6 @@ void warn_of_outcomes_as_events(const CompiledState& compiled, const Transition&
 }  // namespace
 
 void check_transitions(const Table& table, Findings& findings) {
-  const std::vector<bool> may_pop = near_a_stack(table);
   for (const CompiledState& compiled : table.states()) {
     if (const State& state = *compiled.model;
         state.rebuild && !state.command && state.with.empty()) {
@@ -65,9 +49,6 @@ void check_transitions(const Table& table, Findings& findings) {
       }
       warn_of_payloads(transition, findings);
       warn_of_outcomes_as_events(compiled, transition, findings);
-      if (transition.move == Move::pop && !may_pop[compiled.id]) {
-        findings.warn(transition.place, "this pop is never taken, since nothing is pushed here");
-      }
     }
   }
 }

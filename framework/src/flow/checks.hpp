@@ -26,4 +26,7 @@ void check_paths(const Table& table, Findings& findings);
 /// Warns of transitions that cannot do what they seem to.
 void check_transitions(const Table& table, Findings& findings);
 
+/// Refuses a `pop_to` a state that is never suspended. Warns of pops that can never be taken.
+void check_stacks(const Table& table, Findings& findings);
+
 }  // namespace sceneflow::detail

@@ -103,6 +103,7 @@ Result<SharedDefinition> compile(Model model, Findings findings, const GameNames
   auto definition = std::make_shared<const Definition>(std::move(model));
   check_paths(definition->table, findings);
   check_transitions(definition->table, findings);
+  check_stacks(definition->table, findings);
   return {std::move(definition), findings.result()};
 }
 

@@ -63,8 +63,10 @@ void add_variable(Draft& draft, const Name& name, Value&& first) {
       {std::string{name.text}, draft.place(name.where), std::move(first)});
 }
 
-Result<SharedDefinition> build_draft(const Draft& draft) {
-  return compile(draft.model, draft.findings);
+Result<SharedDefinition> build_draft(const Draft& draft, const TypeId& controller) {
+  Model model = draft.model;
+  model.controller = &controller;
+  return compile(std::move(model), draft.findings);
 }
 
 StateDraft StateDraft::add_state(const Name& name, StateKind kind) const {
@@ -93,6 +95,12 @@ void StateDraft::set_command(CommandSpec&& command) const {
 
 void StateDraft::add_with(CommandSpec&& command) const {
   state_of(*this).with.push_back(std::move(command));
+}
+
+void StateDraft::set_exit_via(CommandSpec&& command) const {
+  State& state = state_of(*this);
+  if (state.exit_via) draft->findings.error(state.place, "a state has one exit_via");
+  state.exit_via = std::move(command);
 }
 
 void StateDraft::add_action(Moment moment, Callback&& action) const {
@@ -139,6 +147,15 @@ void TransitionDraft::set_via(CommandSpec&& command) const {
   transition.via = std::move(command);
 }
 
+void TransitionDraft::set_overlap(CommandSpec&& command) const {
+  Transition& transition = transition_of(*this);
+  if (transition.overlap) {
+    source.draft->findings.error(transition.place, "a transition has one overlap");
+  }
+  transition.overlap = std::move(command);
+}
+
+void TransitionDraft::set_keep_running() const { transition_of(*this).keep_running = true; }
 void TransitionDraft::set_reenter() const { transition_of(*this).reenter = true; }
 void TransitionDraft::set_consume() const { transition_of(*this).consume = true; }
 

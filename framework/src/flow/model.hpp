@@ -38,6 +38,15 @@ constexpr bool picks_a_target(Move move) noexcept {
   return move == Move::best || move == Move::random;
 }
 
+/// Whether it resumes a suspended state.
+constexpr bool pops(Move move) noexcept { return move == Move::pop || move == Move::pop_to; }
+
+constexpr bool leaves_and_enters(Move move) noexcept {
+  return move == Move::to || move == Move::replace || move == Move::back || picks_a_target(move);
+}
+
+constexpr bool leaves(Move move) noexcept { return leaves_and_enters(move) || pops(move); }
+
 /// A state, by name.
 struct Reference {
   std::string name;
@@ -235,7 +244,8 @@ void for_each_command(std::derived_from<State> auto& state, const auto& visit) {
 }
 
 struct Model {
-  std::string name;  // optional; a save that bears another name is refused
+  std::string name;                    // optional; a save that bears another name is refused
+  const TypeId* controller = nullptr;  // its `controller_id`; null where no game is bound
   /// The root is first, and a parent precedes its children. `compile` sorts them depth first.
   std::vector<State> states{1};
   bool raises_done_events = false;    // SCXML's done.state.ID

@@ -83,6 +83,12 @@ Table::Table(const Model& model) {
                            !state.waits && state.exit_actions.empty() &&
                            std::ranges::all_of(state.entry_actions, &CompiledAction::invoke);
   }
+  for (auto state = states_.rbegin(); state->parent != nullptr; ++state) {
+    const bool gets_cause = state->runs_commands || !state->entry_actions.empty() ||
+                            !state->model->initial_actions.empty() || state->passes_cause_on;
+    states_[state->parent->id].passes_cause_on |=
+        gets_cause || !state->parent->model->initial_actions.empty();
+  }
   add_event_indexes();
 }
 
@@ -123,10 +129,12 @@ void Table::add_shapes(const Model& model) {
     state.name = described.name;
     state.shape = shape_of(described);
     state.final = described.final;
-    state.runs_commands = described.command || !described.with.empty();
+    state.runs_commands = described.command || !described.with.empty() || described.exit_via;
+    if (described.exit_via) with_exit_via_.push_back(id);
     state.defers = !described.defers.empty();
     if (described.is_history()) states_[described.parent].has_history = true;
   }
+  std::ranges::reverse(with_exit_via_);
 }
 
 /// Only a state without children has a path of its own. Any other shares its first child's.
@@ -199,6 +207,11 @@ void Table::add_rule(const CompiledState& state, const Transition& transition) {
   rule.only_calls_guards = std::ranges::all_of(rule.guards, &CompiledGuard::invoke);
   rule.consumes = transition.consume;
   add_routes(rule, state);
+  rule.may_wait = may_wait(rule);
+  rule.is_plain = !rule.graceful && !rule.may_wait && !rule.polled && !transition.overlap;
+  rule.is_fixed = rule.move == Move::to && rule.route.reach.domain->contains(state.id) &&
+                  !rule.route.has_regions && !rule.route.entries.empty() && rule.is_plain &&
+                  !rule.consumes;
   if (transition.trigger != Trigger::event) append(rules_, rule);
   for (const EventSpec& event : transition.events) {
     rule.event = event.pattern();
@@ -224,9 +237,14 @@ void Table::add_routes(Rule& rule, const CompiledState& source) {
                                             : states_[targets.front()].parent->inside();
   rule.route = route_to(reach, targets);
   if (rule.polled && can_coincide(source, states_[targets.front()])) rule.only_calls_guards = false;
-  rule.is_fixed = rule.move == Move::to && reach.domain->contains(source.id) &&
-                  !rule.route.has_regions && !rule.route.entries.empty() && !rule.graceful &&
-                  !rule.polled && !rule.consumes;
+}
+
+bool Table::may_wait(const Rule& rule) const noexcept {
+  if (!leaves(rule.move)) return false;
+  const Reach& reach = rule.route.reach;
+  if (reach.domain == nullptr) return !with_exit_via_.empty();  // the moment decides what it leaves
+  const auto first = std::ranges::lower_bound(with_exit_via_, reach.first);
+  return first != with_exit_via_.end() && reach.covers(*first);
 }
 
 void Table::add_event_indexes() {

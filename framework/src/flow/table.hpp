@@ -83,9 +83,11 @@ struct Rule {
   Route route;  // empty unless its targets are fixed
   Move move;
   /// Nothing is left to work out: it leaves its source for fixed targets, below a state without
-  /// regions, and it is neither graceful, polled nor consuming.
+  /// regions, and it is plain and not consuming.
   bool is_fixed;
+  bool is_plain;  // it is taken at once, is not polled, and has no overlap
   bool graceful;  // it has a via
+  bool may_wait;  // it may leave a state that has an exit_via
   bool polled;    // it is a `when`
   /// To ask it is to call its guards: none is `in_state`, and as a `when` it cannot be there
   /// already.
@@ -129,6 +131,7 @@ struct CompiledState {
   bool waits;               // it has `after` or eventless rules
   bool enters_plainly;      // entering it only runs its entry actions, and leaving it nothing
   bool starts_commands_late;
+  bool passes_cause_on;        // a state below it has actions or commands that its entry runs
   bool has_variable_delays;    // of an `after`
   const CommandSpec* command;  // its own, or null
   const State* model;
@@ -197,6 +200,7 @@ class SCENEFLOW_API Table {
   void add_rules(CompiledState& state);
   void add_rule(const CompiledState& state, const Transition& transition);
   void add_routes(Rule& rule, const CompiledState& source);
+  [[nodiscard]] bool may_wait(const Rule& rule) const noexcept;
   void add_event_indexes();
   Run<CompiledAction> add_actions(std::span<const Action> actions);
   Run<CompiledGuard> add_guards(std::span<const Guard> guards);
@@ -212,6 +216,7 @@ class SCENEFLOW_API Table {
   std::vector<StateId> ids_;
   std::vector<const CompiledState*> paths_;
   std::vector<EventIndex::Slot> slots_;
+  std::vector<StateId> with_exit_via_;  // ascending
   std::size_t transition_count_ = 0;
 };
 

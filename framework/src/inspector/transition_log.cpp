@@ -22,7 +22,7 @@ std::string cause_text(const Plan& plan, const Cause& cause) {
     text += ", via " + plan.rule->transition->via->name;
   }
   if (plan.move == Move::push) text += ", push";
-  if (plan.move == Move::pop) text += ", pop";
+  if (pops(plan.move)) text += ", pop";
   return text;
 }
 

@@ -27,6 +27,8 @@ void add_targets(Choice& choice, const Plan& plan, const Table& table) {
     }
   } else if (plan.move == Move::pop) {
     add(plan.domain->child->next->compiled->name);
+  } else if (plan.move == Move::pop_to) {
+    add(popped_to(plan).name);
   } else {
     for (const StateId id : plan.route->targets) add(table[id].name);
   }
@@ -82,6 +84,7 @@ void add_choices(Chart& chart, std::vector<Choice>& choices) {
   std::map<std::uint64_t, Listener> listeners;
   chart.for_each_node([&](Node& node) {
     if (&node.host() != &chart || node.wait() != Wait::event || node.suspended()) return;
+    if (Scope::is_deaf(node)) return;
     Listener& listener = listeners[node.order];
     if (Host* inner = node.inner_host()) {
       listener.inner_flow.emplace(static_cast<Chart&>(*inner));

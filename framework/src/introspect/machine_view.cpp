@@ -56,10 +56,13 @@ void fill_view(Node& node, CommandView& view) {
   if (!node.is_command()) {  // such as a delayed send, or the calls of `on_update`
     if (node.wait() == Wait::frame) view.wait = {WaitKind::each_frame};
     if (node.wait() == Wait::timer) view.wait = {WaitKind::timer, node.time_left()};
+    node.for_each_child([&](Node& child) { fill_view(child, view.children.emplace_back()); });
     return;
   }
   CommandNode& command = node.as_command();
   view.wait = wait_of(command);
+  view.modal = command.role() == Role::modal;
+  view.suspended = command.suspended();
   if (!command.hidden()) {
     view.node = &command;
     view.type = command.type();
@@ -77,21 +80,26 @@ void fill_view(Node& node, CommandView& view) {
 }
 
 CommandSlot deciding_slot(const Activation& state) {
-  return state.exiting_gracefully ? CommandSlot::via : CommandSlot::own;
+  for (const CommandSlot slot : {CommandSlot::via, CommandSlot::exit_via}) {
+    if (state.node != nullptr && state.node->command(slot) != nullptr) return slot;
+  }
+  return CommandSlot::own;
 }
 
 void fill_view(const Activation& state, bool with_commands, StateView& view) {
   view.state = state.compiled;
   view.suspended = state.is_dormant();
+  view.covered = view.suspended && !state.under_modal && !state.is_frozen();
   view.succeeded = state.succeeded;
   view.exiting = state.exiting_gracefully;
   if (const StateNode* node = with_commands ? state.node : nullptr) {
     if (node->wait() == Wait::timer) view.next_timer = node->time_left();
+    const CommandSlot deciding = deciding_slot(state);
     node->for_each_child([&](Node& child) {
       CommandView& command = view.commands.emplace_back();
       fill_view(child, command);
       command.decides_state = !command.is_helper() && command.node->role() == Role::top &&
-                              CommandSlot{command.node->position()} == deciding_slot(state);
+                              CommandSlot{command.node->position()} == deciding;
     });
   }
   for (const Activation* child = state.child; child != nullptr; child = child->next) {

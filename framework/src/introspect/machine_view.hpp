@@ -53,9 +53,11 @@ struct CommandView {
   Duration age{};
   bool running = false;        // false for one that has ended in a fault that nobody has seen yet
   bool decides_state = false;  // its state's own command, or its graceful exit while that runs
+  bool modal = false;          // it runs on top of its state
+  bool suspended = false;      // it is paused by more than a pause of the machine
   WaitView wait{};
   std::vector<CommandView> children;  // oldest first
-  std::vector<FlowView> inner_flow;   // one for a `RunFlow`, and otherwise none
+  std::vector<FlowView> inner_flow;   // one for a `RunFlow` or a spawned flow, and otherwise none
 
   [[nodiscard]] bool is_helper() const noexcept { return type == nullptr; }
 };
@@ -64,6 +66,7 @@ struct CommandView {
 struct StateView {
   const CompiledState* state = nullptr;  // the root's name is empty
   bool suspended = false;                // itself, or with an ancestor
+  bool covered = false;                  // it is suspended, but its commands go on
   bool succeeded = false;
   bool exiting = false;               // a graceful exit is under way
   Duration next_timer = never;        // the time left until its next `after`

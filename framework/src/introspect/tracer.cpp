@@ -32,9 +32,7 @@ std::string describe(RunStatus status, const Outcome* outcome) {
 std::string describe_move(const Plan& plan) {
   const std::string from{plan.from->name};
   if (plan.to == nullptr) return from + " stays";
-  const char* move = plan.move == Move::push  ? " pushes "
-                     : plan.move == Move::pop ? " pops to "
-                                              : " -> ";
+  const char* move = plan.move == Move::push ? " pushes " : pops(plan.move) ? " pops to " : " -> ";
   return from + move + std::string{plan.to->name};
 }
 

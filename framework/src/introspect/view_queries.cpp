@@ -73,7 +73,11 @@ std::vector<EventPattern> awaited_events(const FlowView& flow) {
 std::vector<const CommandView*> commands_of(const StateView& state) {
   std::vector<const CommandView*> found;
   for (const CommandView& command : state.commands) {
-    if (!command.is_helper()) found.push_back(&command);
+    if (command.is_helper()) {
+      add_subcommands(command, found);
+    } else {
+      found.push_back(&command);
+    }
   }
   return found;
 }

@@ -64,6 +64,14 @@ class List {
     return empty() ? nullptr : static_cast<T*>(ends_.before_);
   }
 
+  /// An item's neighbours. Null at the ends.
+  [[nodiscard]] T* before(const T& item) const noexcept {
+    return item_at(static_cast<const Hook&>(item).before_);
+  }
+  [[nodiscard]] T* after(const T& item) const noexcept {
+    return item_at(static_cast<const Hook&>(item).after_);
+  }
+
   void push_back(T& item) noexcept { insert_before(end(), item); }
 
   static void insert_before(Iterator place, T& item) noexcept {
@@ -139,6 +147,10 @@ class List {
       run.push_back(*item);
       if (!empty() && less(*front(), *item)) return;
     }
+  }
+
+  [[nodiscard]] T* item_at(Hook* link) const noexcept {
+    return link != &ends_ ? static_cast<T*>(link) : nullptr;
   }
 
   Hook ends_;

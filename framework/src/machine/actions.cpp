@@ -5,6 +5,7 @@
 #include "core/args_node.hpp"
 #include "core/event_data.hpp"
 #include "core/names.hpp"
+#include "machine/inner_flows.hpp"
 #include "machine/state_node.hpp"
 #include "machine/variables.hpp"
 #include "steps/skip.hpp"
@@ -80,7 +81,7 @@ bool run_send(Chart& chart, const Action& action, Activation& state, const Cause
   std::optional<Event> event = event_of(chart, action, state, cause);
   if (!event) return false;
   if (action.kind == Kind::send_up) {
-    if (const Node* owner = chart.owner()) chart_of(*owner).send(*event);
+    send_up(chart, *event);
   } else if (!chart.running()) {
     return true;  // no event has a future
   } else if (action.kind == Kind::raise) {
@@ -113,7 +114,7 @@ bool run_call(Chart& chart, const Action& action, Activation& state, const Cause
   if (chart.phase == Chart::Phase::over) return true;
   if (action.args)
     return call_with_args(chart, cause, {}, action.callback, *action.args, state).has_value();
-  action.callback.invoke(action.callback.address(), chart.scheduler.controller, cause);
+  action.callback.invoke(action.callback.address(), chart.controller, cause);
   return true;
 }
 

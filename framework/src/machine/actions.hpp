@@ -15,7 +15,7 @@ SCENEFLOW_API bool run_actions(Chart& chart, std::span<const Action> actions, Ac
 SCENEFLOW_INLINE bool call_action(Chart& chart, const CompiledAction& compiled, Activation& state,
                                   const Cause& cause) noexcept {
   bool ok = true;
-  attempt([&] { compiled.invoke(compiled.function, chart.scheduler.controller, cause); },
+  attempt([&] { compiled.invoke(compiled.function, chart.controller, cause); },
           [&](Outcome&& fault) {
             ok = false;
             chart.queue_outcome(state, std::move(fault), true);

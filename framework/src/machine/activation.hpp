@@ -24,13 +24,13 @@ struct Activation {
   std::uint16_t exit_actions_run = 0;
   std::uint8_t internal_events = 0;  // that wait for it; the highest count stands for "some"
   bool needs_leaving : 1 = false;    // false while leaving it would only be freeing it
-  bool suspended : 1 = false;  // it lies under a pushed sibling; those below it are not marked
-  bool succeeded : 1 = false;  // by its own command, or at once
+  bool suspended : 1 = false;    // it lies under a pushed sibling; those below it are not marked
+  bool covered : 1 = false;      // it is suspended by a push that keeps its commands running
+  bool under_modal : 1 = false;  // one of its commands has a modal open, which suspends it too
+  bool succeeded : 1 = false;    // by its own command, or at once
   bool exiting_gracefully : 1 = false;  // a graceful exit is under way
   bool completing : 1 = false;  // a reload has completed its regions, which is yet to be routed
-  bool awaits_commands : 1 = false;  // they start when the machine has come to rest
   bool left : 1 = false;
-  bool unused : 1 = false;  // with it, all bits are set by one store
 
   /// Makes it a fresh visit of a sibling of its state, which has been left.
   void reuse_for(const CompiledState& sibling, StateId before) noexcept {
@@ -39,7 +39,7 @@ struct Activation {
     exit_actions_run = 0;
     internal_events = 0;
     needs_leaving = suspended = succeeded = exiting_gracefully = completing = false;
-    awaits_commands = left = unused = false;
+    covered = under_modal = left = false;
   }
 
   [[nodiscard]] bool has_regions() const noexcept {
@@ -51,10 +51,28 @@ struct Activation {
     return next != nullptr && !parent->has_regions();
   }
 
-  /// It is suspended, itself or with an ancestor.
+  /// It is suspended itself, by a push or a modal.
+  [[nodiscard]] bool is_set_aside() const noexcept { return suspended || under_modal; }
+
+  /// It is suspended, itself or with an ancestor. Its table is not asked, and its timers stand.
   [[nodiscard]] bool is_dormant() const noexcept {
     const Activation* at = this;
-    while (at != nullptr && !at->suspended) at = at->parent;
+    while (at != nullptr && !at->is_set_aside()) at = at->parent;
+    return at != nullptr;
+  }
+
+  /// It is dormant for a reason that pauses its own modals too.
+  [[nodiscard]] bool is_frozen() const noexcept {
+    for (const Activation* at = this; at != nullptr; at = at->parent) {
+      if ((at->suspended && !at->covered) || (at->under_modal && at != this)) return true;
+    }
+    return false;
+  }
+
+  /// It lies under a push that keeps it running, itself or with an ancestor.
+  [[nodiscard]] bool is_covered() const noexcept {
+    const Activation* at = this;
+    while (at != nullptr && !at->covered) at = at->parent;
     return at != nullptr;
   }
 
@@ -118,7 +136,7 @@ void for_each_child_in_exit_order(Activation& state, const Visitor& visit) {
   }
 }
 
-/// Visits `state` and the states below it that are active with it, parents first.
+/// Visits `state` and the states below it that no push has suspended, parents first.
 template <class Visited, class Visitor>
 void for_each_active(Visited& state, const Visitor& visit) {
   visit(state);

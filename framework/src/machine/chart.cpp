@@ -17,8 +17,8 @@ struct FinalOutcome final : Part<FinalOutcome, PartId::final_outcome> {
 
 ChartListeners::ChartListeners(const Chart& chart) noexcept : EventListeners(chart.pool()) {}
 
-Chart::Chart(Scheduler& shared, SharedDefinition definition, bool inner) noexcept
-    : ScriptHost(shared),
+Chart::Chart(Scheduler& shared, SharedDefinition definition, void* game, bool inner) noexcept
+    : ScriptHost(shared, game),
       is_inner(inner),
       root(definition->table[root_state], nullptr),
       definition_(std::move(definition)) {}
@@ -42,14 +42,14 @@ Activation* Chart::find(const CompiledState& state, Activation& from) noexcept {
   if (phase == Phase::idle) return nullptr;
   Activation* at = &from;
   while (at->parent != nullptr && !at->compiled->contains(state.id)) at = at->parent;
-  while (at != nullptr && !at->suspended && at->compiled != &state) {
+  while (at != nullptr && at->compiled != &state) {
     if (at->compiled->contains(state.id)) {
-      at = at->child;
+      at = at->is_set_aside() ? nullptr : at->child;
     } else {
       at = at->parent != nullptr && at->parent->has_regions() ? at->next : nullptr;
     }
   }
-  return at != nullptr && !at->suspended && (!at->left || phase == Phase::over) ? at : nullptr;
+  return at != nullptr && !at->is_set_aside() && (!at->left || phase == Phase::over) ? at : nullptr;
 }
 
 StateNode& Chart::make_node(Activation& state) {

@@ -44,6 +44,15 @@ class SCENEFLOW_API Chart : public ScriptHost {
     return is_inner ? find_outermost() : const_cast<Chart&>(*this);
   }
 
+  /// The pauses that reach all its nodes: its owner's, or else the machine's.
+  [[nodiscard]] unsigned pause_count() const noexcept { return pauses_below(owner()); }
+  [[nodiscard]] unsigned pauses_below(const Node* its_owner) const noexcept {
+    return its_owner != nullptr ? its_owner->pause_count() : (scheduler.paused() ? 1U : 0U);
+  }
+
+  /// It runs inside another chart, but with a controller and events of its own.
+  [[nodiscard]] virtual bool is_spawned() const noexcept { return false; }
+
   /// Makes the part if the chart lacks it.
   template <class T>
   T& part() {
@@ -143,7 +152,7 @@ class SCENEFLOW_API Chart : public ScriptHost {
   bool has_fired_conditions = false;  // a `when` rule may have fired during this stimulus
 
  protected:
-  Chart(Scheduler& shared, SharedDefinition definition, bool inner) noexcept;
+  Chart(Scheduler& shared, SharedDefinition definition, void* game, bool inner) noexcept;
   ~Chart();
 
   [[nodiscard]] virtual Node* find_owner() const noexcept { return nullptr; }

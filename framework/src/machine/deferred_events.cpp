@@ -44,7 +44,7 @@ const EventSpec* DeferredEvents::find_pattern(bool for_suspended, const Predicat
   const EventSpec* found = nullptr;
   for_each_active(chart_.root, [&](const Activation& state) {
     if (!found) found = DeepStacks::find_deferral(chart_, state, fits);
-    if (found || !state.compiled->defers || for_suspended) return;
+    if (found || !state.compiled->defers || (for_suspended && !state.is_dormant())) return;
     const std::vector<EventSpec>& patterns = state.compiled->model->defers;
     if (const auto at = std::ranges::find_if(patterns, fits); at != patterns.end()) found = &*at;
   });

@@ -2,6 +2,7 @@
 
 #include "command/missed_events.hpp"
 #include "machine/life_cycle.hpp"
+#include "machine/spare_event.hpp"
 #include "machine/transitions.hpp"
 
 namespace sceneflow::detail {
@@ -13,7 +14,7 @@ class QueuedEvent final : public QueuedCall {
 
   void run() override {
     const OwnerExecution execution{*chart_};
-    dispatch(*chart_, event_);
+    dispatch_own(*chart_, event_);
   }
 
   void destroy(Pool& pool) noexcept override { pool.destroy(*this); }
@@ -27,29 +28,6 @@ class QueuedEvent final : public QueuedCall {
   Retained<Chart> chart_;
   Event event_;
 };
-
-SCENEFLOW_NOINLINE Delivery send_later(Chart& chart, const Event& event) {
-  Scheduler& scheduler = chart.scheduler;
-  const CallQueue* queue = scheduler.queue();
-  const bool may_start = can_start(chart) && queue != nullptr && !queue->empty();
-  const bool is_suspended = chart.owner() != nullptr && chart.owner()->suspended();
-  const std::size_t waiting = !queue         ? 0
-                              : is_suspended ? queue->sent_and_set_aside()
-                                             : queue->sent();
-  if (!(chart.running() || may_start) || waiting >= scheduler.limits().queued_events) {
-    return Delivery::refused;
-  }
-  QueuedCall& call = make_queued_event(chart, event);
-  call.counts_as_sent = true;
-  if (chart.is_watched_for(Interest::events)) {
-    const bool from_outside = !scheduler.in_step();
-    const Scheduler::Step step{scheduler};
-    chart.tell_monitors(Interest::events,
-                        [&](Monitor& each) { each.on_sent(chart, event, from_outside); });
-  }
-  scheduler.enqueue(call);
-  return Delivery::queued;
-}
 
 /// What the commands and the table have made of an event.
 struct Reception {
@@ -79,14 +57,16 @@ SCENEFLOW_INLINE Reception offer(Chart& chart, const Event& event) {
     reception.verdict = take_transitions<Topic::event>(chart, &event);
   }
   if (listeners != nullptr && !listeners->draining.empty() && !reception.is_deferred()) {
-    reception.is_missed = MissedEvents::keep(*listeners, event, order, reception.is_taken());
+    reception.is_missed = MissedEvents::keep(*listeners, SpareEvent::now_at(chart, event), order,
+                                             reception.is_taken());
   }
   return reception;
 }
 
 void tell_delivered(Chart& chart, const Event& event, Delivery how) noexcept {
-  chart.tell_monitors(Interest::events,
-                      [&](Monitor& each) { each.on_delivered(chart, event, how); });
+  chart.tell_monitors(Interest::events, [&](Monitor& each) {
+    each.on_delivered(chart, SpareEvent::now_at(chart, event), how);
+  });
 }
 
 SCENEFLOW_NOINLINE Delivery conclude(Chart& chart, const Event& event, Reception reception) {
@@ -125,11 +105,13 @@ SCENEFLOW_INLINE Delivery delivery_for(Verdict verdict, Chart& chart, const Even
 }
 
 SCENEFLOW_NOINLINE Delivery send_to_all(Chart& chart, const Event& event) {
-  if (!chart.running() || chart.is_inner || !chart.scheduler.accepts_now()) {
+  if (!chart.running() || !chart.scheduler.accepts_now() ||
+      (chart.is_inner && (!chart.is_spawned() || must_wait_for(chart)))) {
     return send_later(chart, event);
   }
   Delivery delivery = Delivery::refused;
   chart.scheduler.run_step([&] {
+    const OwnerExecution execution{chart};
     chart.tell_monitors(Interest::events, [&](Monitor& each) { each.on_sent(chart, event, true); });
     delivery = dispatch_to_all(chart, event);
   });
@@ -140,6 +122,32 @@ SCENEFLOW_NOINLINE Delivery send_to_all(Chart& chart, const Event& event) {
 
 QueuedCall& make_queued_event(Chart& chart, Event event) {
   return chart.pool().make<QueuedEvent>(chart, std::move(event));
+}
+
+Delivery send_later(Chart& chart, const Event& event) {
+  Scheduler& scheduler = chart.scheduler;
+  const CallQueue* queue = scheduler.queue();
+  const bool may_start = can_start(chart) && queue != nullptr && !queue->empty();
+  const bool is_suspended = chart.owner() != nullptr && chart.owner()->suspended();
+  const std::size_t waiting = !queue         ? 0
+                              : is_suspended ? queue->sent_and_set_aside()
+                                             : queue->sent();
+  if (!(chart.running() || may_start) || waiting >= scheduler.limits().queued_events) {
+    return Delivery::refused;
+  }
+  SpareEvent* spare = SpareEvent::find(chart, event);
+  auto& call =
+      chart.pool().make<QueuedEvent>(chart, spare != nullptr ? spare->release() : Event{event});
+  call.counts_as_sent = true;
+  if (chart.is_watched_for(Interest::events)) {
+    const bool from_outside = !scheduler.in_step();
+    const Scheduler::Step step{scheduler};
+    chart.tell_monitors(Interest::events, [&](Monitor& each) {
+      each.on_sent(chart, *call.event_for(chart), from_outside);
+    });
+  }
+  scheduler.enqueue(call);
+  return Delivery::queued;
 }
 
 Delivery send_event(Chart& chart, const Event& event) {
@@ -167,12 +175,24 @@ Delivery dispatch(Chart& chart, const Event& event) {
   return delivery_for(take_transitions<Topic::event>(chart, &event), chart, event);
 }
 
+Delivery give_event(Chart& chart, Event&& event) {
+  const SpareEvent spare{chart, event};
+  return send_event(chart, event);
+}
+
+Delivery dispatch_own(Chart& chart, Event& event) {
+  if (!Access::impl(event).payload.is_worth_moving()) return dispatch(chart, event);
+  const SpareEvent spare{chart, event};
+  return dispatch(chart, event);
+}
+
 bool release_deferred_event(Chart& chart) {
   DeferredEvents& deferred = *chart.parts.find<DeferredEvents>();
   DeferredEvents::Events::node_type taken = deferred.take_free();
   if (taken.empty()) return false;
   DeferredEvents::Held& held = taken.mapped();
   if (held.stimulus != chart.scheduler.stimulus()) chart.scheduler.renew_limits();
+  const SpareEvent spare{chart, held.event};
   const Reception reception = offer(chart, held.event);
   tell_delivered(chart, held.event, reception.delivery());
   if (reception.is_deferred() && chart.running()) {

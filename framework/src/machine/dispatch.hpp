@@ -9,8 +9,17 @@ namespace sceneflow::detail {
 /// Takes an event from the game or from the machine's own code.
 Delivery send_event(Chart& chart, const Event& event);
 
+/// The same for one whose payload may be taken over.
+Delivery give_event(Chart& chart, Event&& event);
+
+/// The same by way of the queue, even if the machine is at rest.
+SCENEFLOW_NOINLINE Delivery send_later(Chart& chart, const Event& event);
+
 /// Offers an event now. It must be this chart's turn.
 Delivery dispatch(Chart& chart, const Event& event);
+
+/// The same for one whose payload may be taken over.
+Delivery dispatch_own(Chart& chart, Event& event);
 
 /// Offers the oldest deferred event that is free, and tells whether there was one.
 bool release_deferred_event(Chart& chart);

@@ -26,9 +26,8 @@ std::optional<double> evaluate(Chart& chart, const Cause& cause, GuardMode mode,
   std::optional<double> value;
   attempt(
       [&] {
-        value = args != nullptr
-                    ? call_with_args(chart, cause, mode, callback, *args, state)
-                    : callback.invoke(callback.address(), chart.scheduler.controller, cause);
+        value = args != nullptr ? call_with_args(chart, cause, mode, callback, *args, state)
+                                : callback.invoke(callback.address(), chart.controller, cause);
       },
       [&](Outcome&& fault) { report_guard_exception(chart, mode, state, std::move(fault)); });
   return value;

@@ -43,7 +43,7 @@ SCENEFLOW_INLINE Enabled call_guards(Chart& chart, const Cause& cause, GuardMode
   for (const CompiledGuard& each : guards) {
     double value = 0;
     bool has_thrown = false;
-    attempt([&] { value = each.invoke(each.function, chart.scheduler.controller, cause); },
+    attempt([&] { value = each.invoke(each.function, chart.controller, cause); },
             [&](Outcome&& fault) {
               has_thrown = true;
               report_guard_exception(chart, mode, state, std::move(fault));

@@ -1,5 +1,7 @@
 #include "machine/inner_flows.hpp"
 
+#include <sceneflow/detail/refuse.hpp>
+#include <sceneflow/detail/spawned_flow.hpp>
 #include <sceneflow/run_flow.hpp>
 
 #include "machine/dispatch.hpp"
@@ -16,11 +18,20 @@ namespace {
 
 class OwnedChart final : public InnerChart {
  public:
-  OwnedChart(Node& owner, SharedDefinition flow) noexcept
-      : InnerChart(owner.scheduler(), std::move(flow), true),
-        owner_(&owner),
-        outermost_(chart_of(owner).outermost()) {
+  /// It counts as over until it has an owner.
+  OwnedChart(const Chart& outer, SharedDefinition flow, void* game, bool spawned) noexcept
+      : InnerChart(outer.scheduler, std::move(flow), game, true),
+        outermost_(outer.outermost()),
+        is_spawned_(spawned) {
+    phase = Phase::over;
     scheduler.retain();
+  }
+
+  [[nodiscard]] bool is_spawned() const noexcept override { return is_spawned_; }
+
+  void give_to(Node& owner) noexcept {
+    owner_ = &owner;
+    phase = Phase::idle;
     if (const auto* instrumentation = outermost_.parts.find<Instrumentation>()) {
       set_interests(instrumentation->interests());
     }
@@ -60,19 +71,46 @@ class OwnedChart final : public InnerChart {
     shared.release();
   }
 
-  Node* owner_;
+  Node* owner_ = nullptr;
   Chart& outermost_;
+  bool is_spawned_;
 };
 
-/// The child of a `RunFlow` in which its chart lives. It hears all the outer chart's events.
+/// Counts a machine's spawned flows. They share its limits, so these grow with their number.
+class SpawnedFlows final : public Part<SpawnedFlows, PartId::spawned_flows> {
+ public:
+  explicit SpawnedFlows(Chart& outermost) noexcept : scheduler_(outermost.scheduler) {}
+
+  void make_room() {
+    if (running < room_ || room_ == most_widenings) return;
+    scheduler_.widen_limits(share);
+    ++room_;
+  }
+
+  std::uint32_t running = 0;
+
+ private:
+  static constexpr std::uint32_t share = 16;
+  static constexpr std::uint32_t most_widenings = 100'000;  // a cycle that spawns must still end
+
+  Scheduler& scheduler_;
+  std::uint32_t room_ = 0;
+};
+
+/// The child of a command in which its chart lives. For a `RunFlow` it hears all the outer chart's
+/// events.
 class InnerFlowNode final : public Node {
  public:
-  InnerFlowNode(CommandNode& command, SharedDefinition flow, InnerFlows& flows)
-      : Node(command.host(), Kind::helper),
-        chart_(command.loop().pool.make<OwnedChart>(*this, std::move(flow))) {
+  InnerFlowNode(CommandNode& command, OwnedChart& chart, InnerFlows& flows) noexcept
+      : Node(command.host(), Kind::helper), chart_(chart) {
     attach_to(command);
-    wait_for_event();
-    flows.add(*chart_);
+    chart.give_to(*this);
+    flows.add(chart);
+    if (chart.is_spawned()) {
+      ++spawned_flows().running;
+    } else {
+      wait_for_event();
+    }
   }
 
   [[nodiscard]] Host* inner_host() const noexcept override { return &*chart_; }
@@ -85,6 +123,10 @@ class InnerFlowNode final : public Node {
   }
 
  private:
+  [[nodiscard]] SpawnedFlows& spawned_flows() const noexcept {
+    return *chart_->outermost().parts.find<SpawnedFlows>();
+  }
+
   [[nodiscard]] std::size_t validate_inside() const noexcept override { return chart_->validate(); }
 
   /// What has happened while it was paused or suspended has its turn now.
@@ -96,6 +138,7 @@ class InnerFlowNode final : public Node {
 
   void clean_up() noexcept override {
     chart_->disown();
+    if (chart_->is_spawned()) --spawned_flows().running;
     if (!chart_->has_unobserved_fault()) return;
     // The command had ended already, so this is a fault of the last exits.
     chart_->observe_outcome();
@@ -111,6 +154,22 @@ class InnerFlowNode final : public Node {
 
   Retained<OwnedChart> chart_;
 };
+
+void run_inside(CommandNode& command, OwnedChart& chart, FunctionRef<void(Chart&)> prepare) {
+  Chart& outer = chart_of(command);
+  const Execution execution{
+      outer.pool().make<InnerFlowNode>(command, chart, outer.part<InnerFlows>())};
+  const auto* resume = command.role() == Role::top
+                           ? static_cast<StateNode*>(command.parent())->take_inner_start(command)
+                           : nullptr;
+  if (resume != nullptr) return (*resume)(chart);
+  const Journal* journal = Journal::find(command);
+  if (const auto saved = journal != nullptr ? std::move(journal->progress().flow) : nullptr) {
+    return saved->resume(chart);
+  }
+  prepare(chart);
+  start(chart);
+}
 
 }  // namespace
 
@@ -129,19 +188,30 @@ void start_inner_flow(CommandNode& command, const SharedDefinition& flow,
                       FunctionRef<void(Chart&)> prepare) {
   Chart& outer = chart_of(command);
   static_cast<void>(outer.listeners());
-  auto& node = outer.pool().make<InnerFlowNode>(command, flow, outer.part<InnerFlows>());
-  const Execution execution{node};
-  auto& chart = static_cast<Chart&>(*node.inner_host());
-  const auto* resume = command.role() == Role::top
-                           ? static_cast<StateNode*>(command.parent())->take_inner_start(command)
-                           : nullptr;
-  if (resume != nullptr) return (*resume)(chart);
-  const Journal* journal = Journal::find(command);
-  if (const auto saved = journal != nullptr ? std::move(journal->progress().flow) : nullptr) {
-    return saved->resume(chart);
-  }
-  prepare(chart);
-  start(chart);
+  const Retained<OwnedChart> chart{
+      outer.pool().make<OwnedChart>(outer, flow, outer.controller, false)};
+  run_inside(command, *chart, prepare);
+}
+
+MachineRef make_spawned_machine(CommandNode& command, const AnyFlow& flow, void* controller) {
+  if (!definition_of(flow)) refuse("spawn_flow: this flow has been moved from");
+  Chart& outer = chart_of(command);
+  return Access::make<MachineRef>(
+      outer.pool().make<OwnedChart>(outer, definition_of(flow), controller, true));
+}
+
+void start_spawned_machine(CommandNode& command, const MachineRef& machine) {
+  chart_of(command).outermost().part<SpawnedFlows>().make_room();
+  run_inside(command, static_cast<OwnedChart&>(*Access::impl(machine)), [](Chart& /*inner*/) {});
+}
+
+Delivery send_up(Chart& chart, const Event& event) {
+  const Node* owner = chart.owner();
+  return owner != nullptr ? send_later(chart_of(*owner), event) : Delivery::refused;
+}
+
+Delivery send_up_from(CommandNode& command, const Event& event) {
+  return send_up(static_cast<Chart&>(host_of(command)), event);
 }
 
 }  // namespace sceneflow::detail

@@ -7,7 +7,7 @@ namespace sceneflow::detail {
 
 struct WithWork;
 
-/// The chart of a `RunFlow`.
+/// The chart of a `RunFlow` or of `spawn_flow`.
 class InnerChart : public Chart, public Link<>, public Link<WithWork> {
  protected:
   using Chart::Chart;
@@ -51,7 +51,10 @@ void for_each_chart(Visited& chart, const Visitor& visit) {
 SCENEFLOW_API void start_inner_flow(CommandNode& command, const SharedDefinition& flow,
                                     FunctionRef<void(Chart&)> prepare);
 
-/// The chart that a `RunFlow` runs. Null for any other command.
+/// Queues an event for the chart that runs this one. At the top it is refused.
+SCENEFLOW_API Delivery send_up(Chart& chart, const Event& event);
+
+/// The chart that a `RunFlow` or `spawn_flow` runs. Null for any other command.
 [[nodiscard]] SCENEFLOW_API Chart* inner_chart(const CommandNode& command) noexcept;
 
 }  // namespace sceneflow::detail

@@ -36,10 +36,18 @@ void Instrumentation::stub(std::string state, CommandSpec command) {
   update_charts();
 }
 
-void Instrumentation::substitute(CommandNode* command, const CompiledState* state) noexcept {
+void Instrumentation::substitute(Chart& chart, CommandNode* command,
+                                 const CompiledState* state) noexcept {
   substitute_ = command;
   substituted_ = state;
-  update_charts();
+  chart.set_interests(interests());
+}
+
+CommandNode* Instrumentation::take_substitute(const Chart& chart,
+                                              const CompiledState& state) noexcept {
+  const bool fits =
+      substitute_ != nullptr && &state == substituted_ && &substitute_->host() == &chart;
+  return fits ? std::exchange(substitute_, nullptr) : nullptr;
 }
 
 const CommandSpec* Instrumentation::stub_for(const CompiledState& state) const noexcept {

@@ -40,12 +40,11 @@ class SCENEFLOW_API Instrumentation final : public Part<Instrumentation, PartId:
   void stub(std::string state, CommandSpec command);
   [[nodiscard]] const CommandSpec* stub_for(const CompiledState& state) const noexcept;
 
-  /// Makes `command` run in place of the own command of `state`, when that is next entered. Null
-  /// takes that back.
-  void substitute(CommandNode* command, const CompiledState* state) noexcept;
-  [[nodiscard]] CommandNode* take_substitute(const CompiledState& state) noexcept {
-    return &state == substituted_ ? std::exchange(substitute_, nullptr) : nullptr;
-  }
+  /// Makes `command` run in place of the own command of `state`, when `chart` next enters that.
+  /// Null takes that back.
+  void substitute(Chart& chart, CommandNode* command, const CompiledState* state) noexcept;
+  [[nodiscard]] CommandNode* take_substitute(const Chart& chart,
+                                             const CompiledState& state) noexcept;
 
   /// What the machine's charts have to tell it of.
   [[nodiscard]] unsigned interests() const noexcept;
@@ -64,15 +63,17 @@ class SCENEFLOW_API Instrumentation final : public Part<Instrumentation, PartId:
 /// The command that a state runs as its own: its stub, or else the flow's. Null if it has none.
 inline const CommandSpec* command_for(const Chart& chart, const CompiledState& state) noexcept {
   if (chart.is_watched_for(Interest::overrides)) {
-    const auto* instrumentation = chart.outermost().parts.find<Instrumentation>();
-    if (const CommandSpec* stub = instrumentation->stub_for(state)) return stub;
+    const Chart& outermost = chart.outermost();
+    const CommandSpec* stub = outermost.parts.find<Instrumentation>()->stub_for(state);
+    // A stub is made for the machine's own controller, which a spawned flow does not have.
+    if (stub != nullptr && chart.controller == outermost.controller) return stub;
   }
   return state.command;
 }
 
 inline CommandNode* take_substitute(const Chart& chart, const CompiledState& state) noexcept {
-  auto* instrumentation = chart.parts.find<Instrumentation>();
-  return instrumentation != nullptr ? instrumentation->take_substitute(state) : nullptr;
+  auto* instrumentation = chart.outermost().parts.find<Instrumentation>();
+  return instrumentation != nullptr ? instrumentation->take_substitute(chart, state) : nullptr;
 }
 
 }  // namespace sceneflow::detail

@@ -15,7 +15,8 @@ struct InternalEvent {
   enum class Kind : unsigned char {
     outcome,
     completion,     // a reload has completed the regions of a parallel state
-    graceful_exit,  // the command of one has succeeded
+    graceful_exit,  // a command for which one waits has succeeded
+    modal,          // one is to open, or has closed; it does not wait for the state to be resumed
     raised,
   };
 

@@ -7,6 +7,7 @@
 #include "machine/instrumentation.hpp"
 #include "machine/mail_slot.hpp"
 #include "machine/microstep.hpp"
+#include "machine/modal.hpp"
 #include "machine/replaced_flows.hpp"
 #include "machine/variables.hpp"
 
@@ -59,13 +60,15 @@ void start(Chart& chart, std::span<const StateId> targets, bool keeps_variables)
 
 void go_to(Chart& chart, const CompiledState& target, CommandNode* substitute) {
   const std::span<const StateId> targets{&target.id, 1};
-  if (substitute != nullptr) Instrumentation::of(chart).substitute(substitute, &target);
+  if (substitute != nullptr) Instrumentation::of(chart).substitute(chart, substitute, &target);
   const Rollback take_back{[&] {
-    if (substitute != nullptr) Instrumentation::of(chart).substitute(nullptr, nullptr);
+    if (substitute != nullptr) Instrumentation::of(chart).substitute(chart, nullptr, nullptr);
   }};
   if (can_start(chart)) return start(chart, targets);
   if (!chart.running()) return;
   const OwnerExecution execution{chart};
+  Modal::close_around(chart, target);
+  if (!chart.running()) return;
   const CompiledState* around = target.parent;
   while (chart.find(*around) == nullptr) around = around->parent;
 

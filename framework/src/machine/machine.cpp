@@ -13,8 +13,15 @@ namespace sceneflow::detail {
 Chart& Machine::make(LoopCore& loop, const SharedDefinition& definition, void* controller,
                      const MachineOptions& options) {
   loop.look_at_clock();
-  if (definition) return loop.pool.make<Machine>(loop, definition, controller, options).chart_;
-  const auto empty = std::make_shared<const Definition>(Model{});
+  return loop.pool.make<Machine>(loop, definition, controller, options).chart_;
+}
+
+Chart& Machine::make_flowless(LoopCore& loop, const TypeId& controller_type, void* controller,
+                              const MachineOptions& options) {
+  loop.look_at_clock();
+  Model model;
+  model.controller = &controller_type;
+  const auto empty = std::make_shared<const Definition>(std::move(model));
   Machine& machine = loop.pool.make<Machine>(loop, empty, controller, options);
   Rollback destroy{[&] { machine.scheduler_.release(); }};
   machine.chart_.part<ReplacedFlows>().is_flowless = true;
@@ -24,7 +31,7 @@ Chart& Machine::make(LoopCore& loop, const SharedDefinition& definition, void* c
 
 Machine::Machine(LoopCore& loop, const SharedDefinition& definition, void* controller,
                  const MachineOptions& options)
-    : scheduler_(*this, loop, controller, options), chart_(scheduler_, definition) {
+    : scheduler_(*this, loop, options), chart_(scheduler_, definition, controller) {
   scheduler_.retain();  // the chart's
   loop.retain();
 }

@@ -10,10 +10,12 @@ namespace sceneflow::detail {
 /// What a `StateMachine` is a handle to: a scheduler and the outermost chart, in one block.
 class SCENEFLOW_API Machine final : public SchedulerOwner {
  public:
-  /// The machine lasts as long as its chart is retained. Without a definition, states are added as
-  /// commands are applied.
+  /// The machine lasts as long as its chart is retained.
   static Chart& make(LoopCore& loop, const SharedDefinition& definition, void* controller,
                      const MachineOptions& options);
+  /// The same for one whose states are added as commands are applied.
+  static Chart& make_flowless(LoopCore& loop, const TypeId& controller_type, void* controller,
+                              const MachineOptions& options);
 
   Machine(LoopCore& loop, const SharedDefinition& definition, void* controller,
           const MachineOptions& options);
@@ -25,8 +27,8 @@ class SCENEFLOW_API Machine final : public SchedulerOwner {
  private:
   class Outermost final : public Chart {
    public:
-    Outermost(Scheduler& shared, const SharedDefinition& flow) noexcept
-        : Chart(shared, flow, false) {}
+    Outermost(Scheduler& shared, const SharedDefinition& flow, void* game) noexcept
+        : Chart(shared, flow, game, false) {}
 
    private:
     Delivery send(const Event& event) override;

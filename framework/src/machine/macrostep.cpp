@@ -4,6 +4,7 @@
 #include "machine/inner_flows.hpp"
 #include "machine/instrumentation.hpp"
 #include "machine/microstep.hpp"
+#include "machine/modal.hpp"
 #include "machine/routing.hpp"
 
 namespace sceneflow::detail {
@@ -20,13 +21,17 @@ bool advance_inner_flows(InnerFlows& flows) {
 }
 
 SCENEFLOW_INLINE bool take_internal_event(Chart& chart) {
-  InternalEvent* event = chart.internal_events.take(
-      [](const InternalEvent& each) { return each.state == nullptr || !each.state->is_dormant(); });
+  InternalEvent* event = chart.internal_events.take([](const InternalEvent& each) {
+    return each.state == nullptr || !each.state->is_dormant() ||
+           each.kind == InternalEvent::Kind::modal;
+  });
   if (event == nullptr) return false;
   const Rollback destroy{[&] { chart.pool().destroy(*event); }};
   if (event->kind == InternalEvent::Kind::raised) {
     const Event* whole = event->outcome.value<Event>();
     whole != nullptr ? dispatch(chart, *whole) : dispatch(chart, Event{event->name.view()});
+  } else if (event->kind == InternalEvent::Kind::modal) {
+    Modal::review(chart, *event);
   } else {
     handle_outcome(chart, *event);
   }
@@ -37,10 +42,15 @@ SCENEFLOW_INLINE bool take_internal_event(Chart& chart) {
 SCENEFLOW_COLD void start_late_commands(Chart& chart) {
   chart.has_late_commands = false;
   for_each_activation(chart.root, [&](Activation& state) {
-    if (!state.awaits_commands || !chart.running()) return;
-    state.awaits_commands = false;
+    if (!chart.running() || state.node == nullptr || !state.node->awaits_commands) return;
+    state.node->awaits_commands = false;
     start_state_commands(chart, state, command_for(chart, *state.compiled));
   });
+}
+
+SCENEFLOW_NOINLINE bool do_work_of_parts(Chart& chart) {
+  if (auto* exits = chart.parts.find<GracefulExits>(); exits && exits->reconsider()) return true;
+  return chart.parts.has_any<DeferredEvents>() && release_deferred_event(chart);
 }
 
 }  // namespace
@@ -63,7 +73,7 @@ bool do_next_work(Chart& chart) {
     start_late_commands(chart);
     return true;
   }
-  if (chart.parts.has_any<DeferredEvents>() && release_deferred_event(chart)) return true;
+  if (chart.parts.has_any<GracefulExits, DeferredEvents>() && do_work_of_parts(chart)) return true;
   if (chart.has_eventless) chart.parts.find<Polling>()->update();
   return false;
 }

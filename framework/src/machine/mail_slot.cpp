@@ -40,8 +40,8 @@ class Sender {
 /// Holds one place in the slot until the event has had its turn.
 class MailSlot::PostedEvent final : public Message, public QueuedCall {
  public:
-  PostedEvent(const std::shared_ptr<MailSlot>& slot, const Event& event)
-      : slot_(slot), event_(event) {}
+  PostedEvent(const std::shared_ptr<MailSlot>& slot, Event&& event)
+      : slot_(slot), event_(std::move(event)) {}
 
  private:
   void arrive() noexcept override {
@@ -64,7 +64,7 @@ class MailSlot::PostedEvent final : public Message, public QueuedCall {
     if (slot_->chart_ == nullptr) return;
     const Retained<Chart> chart{*slot_->chart_};
     const OwnerExecution execution{*chart};
-    dispatch(*chart, event_);
+    dispatch_own(*chart, event_);
   }
 
   [[nodiscard]] bool must_wait() const noexcept override {
@@ -100,11 +100,11 @@ Mailbox MailSlot::add_sender() {
   return Access::make<Mailbox>(std::move(sender));
 }
 
-bool MailSlot::post(const std::shared_ptr<MailSlot>& slot, const Event& event) {
+bool MailSlot::post(const std::shared_ptr<MailSlot>& slot, Event&& event) {
   if (!slot->open_) return false;
   Rollback give_up_place{[&] { --slot->waiting_; }};
   if (slot->waiting_++ >= slot->capacity_) return false;
-  auto& posted = slot->inbox_->make<PostedEvent>(slot, event);
+  auto& posted = slot->inbox_->make<PostedEvent>(slot, std::move(event));
   give_up_place.dismiss();
   slot->inbox_->post(posted);
   return true;
@@ -129,8 +129,8 @@ void MailSlot::close() noexcept {
 
 }  // namespace detail
 
-bool Mailbox::post_event(const Event& event) const {
-  return sender_ && detail::MailSlot::post(sender_->slot, event);
+bool Mailbox::post_event(Event&& event) const {
+  return sender_ && detail::MailSlot::post(sender_->slot, std::move(event));
 }
 
 }  // namespace sceneflow

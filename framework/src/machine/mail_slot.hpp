@@ -15,7 +15,7 @@ class MailSlot : public std::enable_shared_from_this<MailSlot> {
   explicit MailSlot(Chart& chart);
 
   [[nodiscard]] Mailbox add_sender();
-  static bool post(const std::shared_ptr<MailSlot>& slot, const Event& event);
+  static bool post(const std::shared_ptr<MailSlot>& slot, Event&& event);
 
   /// Keeps `Loop::run()` going exactly while a sender exists and the chart has not ended.
   void update() noexcept;

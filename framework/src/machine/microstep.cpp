@@ -2,21 +2,24 @@
 
 #include <algorithm>
 
-#include "command/pauses.hpp"
 #include "machine/completion.hpp"
 #include "machine/deep_stacks.hpp"
 #include "machine/histories.hpp"
 #include "machine/instrumentation.hpp"
+#include "machine/overlap.hpp"
 
 namespace sceneflow::detail {
 
 void Microstep::take(std::span<Plan> plans) {
   std::size_t immediate = 0;
+  shares_cause_ = plans.size() > 1;
   for (const Plan& plan : plans) {
     if (!chart_.running() || !spend_transition(chart_, *plan.from)) return;
     if (plan.rule->polled) chart_.part<Polling>().note_fired(*plan.rule);
     if (plan.rule->graceful) {
       chart_.part<GracefulExits>().begin(plan, cause_);
+    } else if (plan.rule->may_wait && chart_.part<GracefulExits>().delay(plan, cause_)) {
+      continue;
     } else if (&plans[immediate++] != &plan) {
       plans[immediate - 1] = plan;
     }
@@ -27,7 +30,7 @@ void Microstep::take(std::span<Plan> plans) {
 
 void Microstep::take(Plan&& plan) {
   Chart& chart = chart_;
-  if (plan.rule->polled || plan.rule->graceful || chart.is_watched_for(Interest::transitions) ||
+  if (!plan.rule->is_plain || chart.is_watched_for(Interest::transitions) ||
       !spend_transitions(chart, 1)) {
     return take({&plan, 1});
   }
@@ -47,6 +50,7 @@ void Microstep::fire_and_tell(std::span<Plan> plans) {
     const std::span<const StateId> targets = plan.route->targets;
     plan.to = targets.empty() ? nullptr : &plan.from->beside(targets.front());
     if (plan.move == Move::pop) plan.to = plan.domain->child->next->compiled;
+    if (plan.move == Move::pop_to) plan.to = &popped_to(plan);
     tell(plan, &Monitor::before_transition);
   }
   if (!chart.running()) return;
@@ -54,10 +58,21 @@ void Microstep::fire_and_tell(std::span<Plan> plans) {
     // A machine without a flow has nothing to leave when it gets its first state.
     come_from(*(chart.previous = plans.front().from));
     enter_below(*plans.front().domain, plans.front().route->targets, no_state);
+  } else if (std::ranges::any_of(plans, has_overlap)) {
+    fire_with_overlaps(plans);
   } else {
     fire<false>(chart, plans);
   }
   for (const Plan& plan : plans) tell(plan, &Monitor::after_transition);
+}
+
+void Microstep::fire_with_overlaps(std::span<Plan> plans) {
+  std::pmr::vector<LeftStates> left{&chart_.pool()};
+  for (const Plan& plan : plans) left.emplace_back(chart_, plan);
+  fire<false>(chart_, plans);
+  for (std::size_t i = 0; i < plans.size() && chart_.running(); ++i) {
+    if (has_overlap(plans[i])) Overlap::start(chart_, plans[i], cause_, std::move(left[i]));
+  }
 }
 
 /// One plan may leave the source of another that moves nothing. A fault of that one's action then
@@ -72,6 +87,7 @@ Activation& Microstep::survivor(const Plan& plan, std::span<const Plan> plans) n
 void Microstep::review_parts() noexcept {
   if (!chart_.running()) return;
   if (auto* deferred = chart_.parts.find<DeferredEvents>()) deferred->review();
+  if (auto* exits = chart_.parts.find<GracefulExits>()) exits->review();
   if (chart_.has_eventless) chart_.parts.find<Polling>()->review();
 }
 
@@ -80,13 +96,26 @@ void Microstep::review_parts() noexcept {
 /// The part of `leave_for` that deals with stacks and regions.
 bool Microstep::leave_several(Activation& domain, const Reach& reach, Move move) {
   if (domain.has_regions()) return exit_regions(domain, reach);
-  if (move == Move::push) {
-    suspend(*domain.child);
-    return chart_.running();
-  }
   do {
     if (!exit_top(chart_, domain.child)) return false;
   } while (domain.child != nullptr && move != Move::pop && move != Move::replace);
+  return true;
+}
+
+/// Leaves what lies over `target` and over each state around it. Those inside the outermost are
+/// then resumed with that.
+bool Microstep::leave_down_to(Activation& domain, const CompiledState& target) {
+  for (Activation* state = &domain; state->compiled != &target;) {
+    Activation& stays = *child_toward(*state, target);
+    while (state->child != &stays && !state->has_regions()) {
+      if (!exit_top(chart_, state->child)) return false;
+    }
+    if (state != &domain && stays.suspended) {
+      stays.suspended = stays.covered = false;
+      chart_.parts.remove<DeepStacks>(chart_.pool());
+    }
+    state = &stays;
+  }
   return true;
 }
 
@@ -112,6 +141,7 @@ void Microstep::halt(Activation& state) noexcept {
     for_each_child_in_exit_order(state, [this](Activation& child) { halt(child); });
   }
   leave(state);
+  state.under_modal = false;  // its dialog has ended, and this is where the chart did
 }
 
 /// Each part happens once, even if one of them destroys the machine and so comes back here.
@@ -162,6 +192,7 @@ void Microstep::enter_below(Activation& state, std::span<const StateId> targets,
     return enter_along(chart_, route_to(compiled.inside(), targets), state, back);
   }
 
+  shares_cause_ = true;
   Activation** slot = &state.child;
   for (const StateId id : compiled.model->children) {
     const CompiledState& region = chart_.table()[id];
@@ -221,7 +252,7 @@ bool Microstep::start_commands(Chart& chart, Activation& state) {
     return start_overridden_commands(state);
   }
   if (!compiled.runs_commands) return false;
-  chart.node_of(state).remember(cause_, from_);
+  give_cause_to(chart.node_of(state), compiled);
   start_state_commands(chart, state, compiled.command);
   return compiled.command != nullptr;
 }
@@ -233,7 +264,7 @@ bool Microstep::start_overridden_commands(Activation& state) {
   const CommandSpec* own = command_for(chart_, compiled);
   if (!compiled.runs_commands && own == nullptr && substitute == nullptr) return false;
 
-  chart_.node_of(state).remember(cause_, from_);
+  give_cause_to(chart_.node_of(state), compiled);
   if (substitute != nullptr) {
     const Pin pin{*substitute};
     start_state_commands(chart_, state, nullptr);
@@ -241,7 +272,7 @@ bool Microstep::start_overridden_commands(Activation& state) {
       substitute->start(*state.node, Role::top, static_cast<std::uint32_t>(CommandSlot::own));
     }
   } else if (compiled.starts_commands_late) {
-    state.awaits_commands = chart_.has_late_commands = true;
+    state.node->awaits_commands = chart_.has_late_commands = true;
     chart_.request_work();
   } else {
     start_state_commands(chart_, state, own);
@@ -255,44 +286,6 @@ void start_state_commands(Chart& chart, Activation& state, const CommandSpec* ow
     state.node->start_command(with[i], with_slot(i));
   }
   if (own != nullptr && chart.running()) state.node->start_command(*own, CommandSlot::own);
-}
-
-// Suspending and resuming.
-
-void Microstep::suspend(Activation& top) {
-  SCENEFLOW_ASSERT(!top.is_dormant(), "a state is suspended once");
-  top.suspended = top.needs_leaving = true;
-  if (auto* stacks = chart_.parts.find<DeepStacks>()) stacks->note(top);
-  suspend_one(top);
-}
-
-/// Children before their parent, as they are left.
-void Microstep::suspend_one(Activation& state) {
-  if (state.has_regions()) {
-    for_each_child_in_exit_order(state, [this](Activation& region) { suspend_one(region); });
-  } else if (state.child != nullptr) {
-    suspend_one(*state.child);
-  }
-  if (chart_.running() && state.node != nullptr) pause_nodes(*state.node);
-  if (chart_.running()) run(chart_, state.compiled->suspend_actions, state);
-  if (chart_.running()) announce(state, Moment::suspend);
-}
-
-void Microstep::resume(Activation& top) {
-  SCENEFLOW_ASSERT(top.suspended, "only a suspended state is resumed");
-  top.suspended = false;
-  // A reload or a restore may have made it final while it was suspended.
-  if (top.compiled->final && top.parent == &chart_.root) chart_.phase = Chart::Phase::ending;
-  if (auto* stacks = chart_.parts.find<DeepStacks>()) stacks->note(top);
-  for_each_active(top, [&](Activation& state) {
-    if (!chart_.running()) return;
-    if (state.internal_events > 0) chart_.request_work();
-    if (!state.compiled->rules(Topic::eventless).empty()) chart_.part<Polling>().begin();
-    announce(state, Moment::resume);
-    if (chart_.running()) run(chart_, state.compiled->resume_actions, state);
-    if (state.node != nullptr) resume_nodes(*state.node, cause_);
-  });
-  chart_.scheduler.retry_calls();
 }
 
 // Monitors.

@@ -69,8 +69,11 @@ class SCENEFLOW_API Microstep {
              std::span<const StateId> targets, StateId back);
   /// Enters what `state` lacks: a child, or regions. This is where a route's run-time part begins.
   void enter_below(Activation& state, std::span<const StateId> targets, StateId back);
-  void suspend(Activation& top);
+  /// If it is `covered`, its commands go on.
+  void suspend(Activation& top, bool covered);
   void resume(Activation& top);
+  /// Suspends or resumes a state whose modals have changed.
+  void set_under_modal(Activation& state, bool is_under);
   /// Tells the monitors, if there are any.
   void announce(const Activation& state, Moment moment) noexcept {
     if (chart_.is_watched_for(Interest::states)) tell_of(state, moment);
@@ -79,6 +82,7 @@ class SCENEFLOW_API Microstep {
  private:
   template <bool are_fixed, std::size_t count>
   SCENEFLOW_INLINE void fire(Chart& chart, std::span<Plan, count> plans) {
+    if (count != 1 && plans.size() > 1) shares_cause_ = true;
     for (Plan* plan = plans.data() + plans.size(); plan-- != plans.data();) {
       if ((are_fixed || plan->move != Move::stay) && !leave_for<are_fixed>(chart, *plan)) return;
     }
@@ -91,7 +95,7 @@ class SCENEFLOW_API Microstep {
     for (const Plan& plan : plans) {
       if (!are_fixed && plan.move == Move::stay) continue;
       if (count != 1) come_from(*plan.from);
-      if (!are_fixed && plan.move == Move::pop) {
+      if (!are_fixed && pops(plan.move)) {
         resume(*plan.domain->child);
       } else if (are_fixed && plan.domain->child != nullptr) {
         enter_in_place(chart, *plan.route, *plan.domain->child, plan.back);
@@ -100,7 +104,7 @@ class SCENEFLOW_API Microstep {
       }
       if (count != 1 && !chart.running()) return;
     }
-    if (chart.parts.has_any<DeferredEvents, Polling>()) review_parts();
+    if (chart.parts.has_any<DeferredEvents, Polling, GracefulExits>()) review_parts();
   }
 
   /// The first half of a transition: what it leaves or suspends. False if the chart has halted.
@@ -112,6 +116,11 @@ class SCENEFLOW_API Microstep {
     const Activation* top = domain.child;
     // A state that is entered again keeps its way back.
     plan.back = top->compiled == plan.route->toward ? top->back : top->compiled->id;
+    if (!is_fixed && plan.move == Move::push) {
+      suspend(*domain.child, plan.rule->transition->keep_running);
+      return chart.running();
+    }
+    if (!is_fixed && plan.move == Move::pop_to) return leave_down_to(domain, popped_to(plan));
     if (top->next != nullptr || (!is_fixed && (plan.move != Move::to || plan.route->has_regions))) {
       return leave_several(domain, plan.route->reach, plan.move);
     }
@@ -204,12 +213,18 @@ class SCENEFLOW_API Microstep {
 
   static Activation& survivor(const Plan& plan, std::span<const Plan> plans) noexcept;
   SCENEFLOW_NOINLINE bool leave_several(Activation& domain, const Reach& reach, Move move);
+  SCENEFLOW_NOINLINE bool leave_down_to(Activation& domain, const CompiledState& target);
   SCENEFLOW_NOINLINE bool exit_children(Activation& state);
   bool exit_regions(Activation& state, const Reach& reach);
   SCENEFLOW_NOINLINE void leave(Activation& state) noexcept;
   void halt(Activation& state) noexcept;
   void suspend_one(Activation& state);
+  void resume_one(Activation& state);
   std::span<const StateId> resolve(Activation& state, const CompiledState* history);
+  SCENEFLOW_INLINE void give_cause_to(StateNode& node, const CompiledState& state) {
+    node.remember(cause_, from_, !shares_cause_ && !state.passes_cause_on);
+  }
+  SCENEFLOW_NOINLINE void fire_with_overlaps(std::span<Plan> plans);
   SCENEFLOW_NOINLINE void begin(Activation& state);
   SCENEFLOW_NOINLINE void prepare_timers_and_polling(Activation& state);
   SCENEFLOW_INLINE bool start_commands(Chart& chart, Activation& state);
@@ -220,6 +235,7 @@ class SCENEFLOW_API Microstep {
   Chart& chart_;
   Cause cause_;
   const CompiledState* from_ = nullptr;
+  bool shares_cause_ = false;  // several regions are entered, and each needs the cause
 };
 
 /// Starts the `with` commands of a state that has been entered, and then `own`, unless that is

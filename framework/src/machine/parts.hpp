@@ -13,6 +13,8 @@ enum class PartId : unsigned char {
   deferred_events,
   histories,
   graceful_exits,
+  suspensions,
+  overlaps,
   polling,
   deep_stacks,
   final_outcome,
@@ -27,6 +29,7 @@ enum class PartId : unsigned char {
   transition_trail,
   embedded_machines,
   embedding,
+  spawned_flows,
 };
 
 /// An optional part of a chart, which is made when it is first needed.

@@ -2,6 +2,7 @@
 
 #include "machine/completion.hpp"
 #include "machine/life_cycle.hpp"
+#include "machine/spare_event.hpp"
 #include "machine/transitions.hpp"
 
 namespace sceneflow::detail {
@@ -66,7 +67,8 @@ void route_completion(Chart& chart, Activation& state, Outcome& outcome) {
   handle_success(chart, state, outcome, false);
 }
 
-/// The command of a graceful exit has succeeded, so its transition fires if it still can.
+/// A command for which a graceful exit waited has succeeded. Unless there is another to wait for,
+/// its transition fires if it still can.
 void complete_graceful_exit(Chart& chart, Activation& state) {
   GracefulExits& exits = *chart.parts.find<GracefulExits>();
   GracefulExit exit = exits.take(state);
@@ -77,6 +79,9 @@ void complete_graceful_exit(Chart& chart, Activation& state) {
       exits.absorbs(exit.plan)) {
     return;
   }
+  if (exit.plan.rule->may_wait && exits.delay(exit.plan, step.cause())) return;
+  std::optional<SpareEvent> spare;
+  if (exit.event) spare.emplace(chart, *exit.event);
   step.fire_and_tell({&exit.plan, 1});
 }
 

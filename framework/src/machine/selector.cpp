@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/names.hpp"
 #include "machine/deep_stacks.hpp"
 #include "machine/deferred_events.hpp"
 #include "machine/variables.hpp"
@@ -55,6 +56,29 @@ Activation* find_domain(Chart& chart, const Plan& plan) {
   return domain != nullptr ? domain : chart.find(*wanted);
 }
 
+/// Its route is that to the outermost suspended state around its target.
+SCENEFLOW_NOINLINE Enabled resolve_pop_to(Chart& chart, GuardMode mode, Plan& plan) {
+  const CompiledState& target = popped_to(plan);
+  const Activation* layer = nullptr;
+  const Activation* state = &chart.root;
+  while (state != nullptr && state->compiled != &target) {
+    state = child_toward(*state, target);
+    if (layer == nullptr && state != nullptr && state->suspended) layer = state;
+  }
+  if (state == nullptr) {
+    if (mode.only_asking) return Enabled::no;
+    report_guard_exception(chart, mode, *plan.source,
+                           fault(Errc::misuse, "cannot pop to " + in_quotes(target.name) +
+                                                   ", which is not on the stack; use to, or guard "
+                                                   "the transition"));
+    return Enabled::failed;
+  }
+  if (layer == nullptr || layer->parent->is_dormant()) return Enabled::no;
+  plan.domain = layer->parent;
+  plan.route = &layer->compiled->route_from_parent;
+  return Enabled::yes;
+}
+
 }  // namespace
 
 Enabled resolve_route(Chart& chart, const Cause& cause, GuardMode mode, Plan& plan) {
@@ -67,6 +91,7 @@ Enabled resolve_route(Chart& chart, const Cause& cause, GuardMode mode, Plan& pl
     plan.route = &top->parent->compiled->default_route;
     return Enabled::yes;
   }
+  if (plan.move == Move::pop_to) return resolve_pop_to(chart, mode, plan);
   if (plan.route->targets.empty()) {
     if (plan.move == Move::best) {
       const std::optional<const Route*> best = best_route(chart, cause, mode, plan);
@@ -82,9 +107,9 @@ Enabled resolve_route(Chart& chart, const Cause& cause, GuardMode mode, Plan& pl
     if (plan.route == nullptr) return Enabled::no;
   }
   plan.domain = find_domain(chart, plan);
+  if (plan.domain == nullptr) return Enabled::no;
   if (plan.move != Move::push && plan.move != Move::replace) return Enabled::yes;
 
-  if (plan.domain == nullptr) return Enabled::no;
   const Activation& top = *plan.domain->child;
   const StateId target = plan.route->targets.front();
   const bool is_on_stack = (plan.move == Move::push && top.compiled->id == target) ||
@@ -104,7 +129,8 @@ Verdict deferral(Chart& chart, const Activation& state, const Event& event) noex
   if (state.compiled->siblings_defer && DeepStacks::find_deferral(chart, *state.parent, matches)) {
     return Verdict::deferred_by_suspended;
   }
-  return deferring_pattern(state, event) != nullptr ? Verdict::deferred : Verdict::none;
+  if (deferring_pattern(state, event) == nullptr) return Verdict::none;
+  return state.is_dormant() ? Verdict::deferred_by_suspended : Verdict::deferred;
 }
 
 void resolve_conflicts(Plans& plans) noexcept {

@@ -4,6 +4,7 @@
 #include "machine/graceful_exits.hpp"
 #include "machine/guards.hpp"
 #include "machine/polling.hpp"
+#include "machine/suspensions.hpp"
 
 namespace sceneflow::detail {
 
@@ -123,13 +124,14 @@ class Selector {
                                     const Take& take) const {
     if (topic == Topic::eventless || !rule.guards.empty()) {
       const bool only_calls = rule.only_calls_guards && polls_plainly_ && !mode_.only_asking &&
-                              !chart_.is_watched_for(Interest::overrides);
+                              !chart_.parts.has_any<Suspensions>(Interest::overrides);
       const Enabled answer = only_calls ? call_guards(chart_, cause_, mode_, rule.guards, state)
                                         : ask_with_care(chart_, cause_, mode_, rule, state);
       if (answer == Enabled::no) return Verdict::none;
       if (answer == Enabled::failed) return Verdict::failed;
     }
-    if (!rule.is_fixed || chart_.parts.has_any<GracefulExits>(Interest::transitions)) [[unlikely]] {
+    if (!rule.is_fixed || chart_.parts.has_any<GracefulExits, Suspensions>(Interest::transitions))
+        [[unlikely]] {
       Plan plan{&rule, &rule.route, &state, nullptr, leaf.compiled, rule.move, no_state, nullptr};
       const Verdict verdict = aim_and_check(chart_, cause_, mode_, plan);
       if (verdict == Verdict::chosen) SCENEFLOW_INLINE_CALL take(plan, std::false_type{});
@@ -145,8 +147,14 @@ class Selector {
     return Verdict::chosen;
   }
 
+  /// A state under a push is never asked, but one under a modal keeps its place at the top.
+  static bool is_under_a_modal(const Chart& chart, const Activation& state) noexcept {
+    return chart.parts.has_any<Suspensions>() && state.is_dormant();
+  }
+
   SCENEFLOW_NOINLINE static Enabled ask_with_care(Chart& chart, const Cause& cause, GuardMode mode,
                                                   const Rule& rule, Activation& state) noexcept {
+    if (is_under_a_modal(chart, state)) return Enabled::no;
     if (rule.polled && (chart.scheduler.quiet() || chart.parts.find<Polling>()->has_fired(rule) ||
                         is_there(chart, state, rule.route.targets))) {
       return Enabled::no;
@@ -156,6 +164,7 @@ class Selector {
 
   SCENEFLOW_NOINLINE static Verdict aim_and_check(Chart& chart, const Cause& cause, GuardMode mode,
                                                   Plan& plan) {
+    if (is_under_a_modal(chart, *plan.source)) return Verdict::none;
     const Enabled answer = resolve_route(chart, cause, mode, plan);
     if (answer != Enabled::yes) return answer == Enabled::no ? Verdict::none : Verdict::failed;
     if (plan.rule->polled && is_there(chart, *plan.source, plan.route->targets)) {

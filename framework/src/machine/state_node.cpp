@@ -6,6 +6,8 @@
 #include "command/rivals.hpp"
 #include "machine/graceful_exits.hpp"
 #include "machine/routing.hpp"
+#include "machine/spare_event.hpp"
+#include "machine/suspensions.hpp"
 #include "machine/variable_delays.hpp"
 #include "machine/variables.hpp"
 
@@ -15,9 +17,11 @@ namespace {
 // Resources under types of their own, which `find<T>()` in a command cannot name.
 struct EnteringEvent {
   Event event;
+  bool is_taken = false;
 };
 struct EnteringOutcome {
   Outcome outcome;
+  bool is_taken = false;
 };
 struct KeptProgress {
   CommandSlot slot;  // a rebuilt one
@@ -35,23 +39,30 @@ struct StateNode::Resumed {
 StateNode::StateNode(Chart& chart, Activation& state) noexcept : Scope(chart), state_(&state) {
   Node* owner = chart.owner();
   Node* above = nullptr;
-  bool dormant = state.suspended;
+  bool dormant = state.is_set_aside();
   for (const Activation* at = state.parent; at != nullptr; at = at->parent) {
     if (above == nullptr) above = at->node;
-    dormant = dormant || at->suspended;
+    dormant = dormant || at->is_set_aside();
   }
-  const unsigned pauses =
-      owner != nullptr ? owner->pause_count() : (scheduler().paused() ? 1U : 0U);
-  run_below(above != nullptr ? above : owner, pauses + (dormant ? 1U : 0U));
+  run_below(above != nullptr ? above : owner, chart.pauses_below(owner) + (dormant ? 1U : 0U));
   pin();  // until `release`, so that the exit actions still have the resources
   chart.retain();
 }
 
-void StateNode::copy_cause(const Cause& cause) {
-  if (const Event* event = cause.event()) {
-    keep<EnteringEvent>(*event);
-  } else if (const Outcome* outcome = cause.outcome()) {
-    keep<EnteringOutcome>(*outcome);
+void StateNode::keep_cause(Cause& cause, bool is_last) {
+  auto& parts = Access::impl(cause);
+  if (parts.event != nullptr) {
+    SpareEvent* spare = is_last ? SpareEvent::find(chart_of(*this), *parts.event) : nullptr;
+    if (spare == nullptr) return keep<EnteringEvent>(*parts.event);
+    keep<EnteringEvent>(spare->release());
+    parts.event = &find<EnteringEvent>()->event;
+    spare->follow(*parts.event);
+  } else if (is_last && parts.outcome->ok()) {
+    // A success that is being routed belongs to the engine, which has no further use for it.
+    keep<EnteringOutcome>(std::move(const_cast<Outcome&>(*parts.outcome)));
+    parts.outcome = &find<EnteringOutcome>()->outcome;
+  } else {
+    keep<EnteringOutcome>(*parts.outcome);
   }
 }
 
@@ -73,8 +84,14 @@ Cause StateNode::entry_cause() const noexcept {
   auto& parts = Access::impl(cause);
   if (from_ != nullptr) parts.from = from_->name;
   if (after_plain_success_) parts.outcome = &plain_success();
-  if (const auto* kept = find<EnteringEvent>()) parts.event = &kept->event;
-  if (const auto* kept = find<EnteringOutcome>()) parts.outcome = &kept->outcome;
+  if (auto* kept = find<EnteringEvent>()) {
+    parts.event = &kept->event;
+    parts.is_taken = &kept->is_taken;
+  }
+  if (auto* kept = find<EnteringOutcome>()) {
+    parts.outcome = &kept->outcome;
+    parts.is_taken = &kept->is_taken;
+  }
   return cause;
 }
 
@@ -206,7 +223,12 @@ void StateNode::start_command(const CommandSpec& spec, CommandSlot slot,
   if (ending()) return;
   Resumed* resumed = resumption != nullptr ? keep_resumed(command, *resumption) : nullptr;
   terminate.dismiss();
-  command.start(*this, Role::top, static_cast<std::uint32_t>(slot));
+  const auto position = static_cast<std::uint32_t>(slot);
+  if (paused() && runs_while_dormant(*state_, slot)) [[unlikely]] {
+    command.start_with_pauses(chart_of(*this).pause_count(), *this, Role::top, position);
+  } else {
+    command.start(*this, Role::top, position);
+  }
   if (resumed != nullptr) resumed->start_inner_flow = nullptr;
 }
 
@@ -240,21 +262,35 @@ void StateNode::fail(Outcome&& fault) noexcept {
   chart_of(*this).queue_outcome(*state_, std::move(fault), ending());
 }
 
+bool StateNode::keeps_events_from(const Node& child) const noexcept {
+  return state_ != nullptr && state_->is_covered() &&
+         (exit_progress != ExitProgress::running_anyway ||
+          &child != command(CommandSlot::exit_via));
+}
+
 void StateNode::on_child_ended(CommandNode& child) noexcept {
   if (child.role() != Role::top) return;
-  Chart& chart = chart_of(*this);
-  const CommandSlot slot{child.position()};
-  if (slot == CommandSlot::via) return GracefulExits::on_command_ended(chart, *state_, child);
+  if (CommandSlot{child.position()} != CommandSlot::own) return on_side_command_ended(child);
   if (child.status() == RunStatus::terminated) return;
-  if (slot != CommandSlot::own && slot == rebuilt(slot)) {
+  chart_of(*this).queue_outcome(*state_, std::move(child.outcome()), false);
+}
+
+void StateNode::on_side_command_ended(CommandNode& command) noexcept {
+  Chart& chart = chart_of(*this);
+  const CommandSlot slot{command.position()};
+  if (slot == CommandSlot::via) return GracefulExits::on_via_ended(chart, *state_, command);
+  if (slot == CommandSlot::exit_via) {
+    return chart.parts.find<GracefulExits>()->on_exit_via_ended(*state_, command);
+  }
+  if (command.status() == RunStatus::terminated) return;
+  if (slot == rebuilt(slot)) {
     // Its outcome has been routed before. A fault is news only if the state had succeeded.
-    if (child.outcome().ok()) return;
-    if (!state_->succeeded) return child.report_fault();
+    if (command.outcome().ok()) return;
+    if (!state_->succeeded) return command.report_fault();
   }
-  if (slot == CommandSlot::own || !child.outcome().ok()) {
-    return chart.queue_outcome(*state_, std::move(child.outcome()), false);
-  }
-  const std::size_t index = child.position() - static_cast<std::size_t>(with_slot(0));
+  if (!command.outcome().ok())
+    return chart.queue_outcome(*state_, std::move(command.outcome()), false);
+  const std::size_t index = command.position() - static_cast<std::size_t>(with_slot(0));
   const std::string& event = state_->compiled->model->with[index].success_event;
   if (!event.empty() && chart.running() && !try_allocating([&] { chart.raise(event); })) {
     scheduler().on_out_of_memory();

@@ -13,11 +13,19 @@
 namespace sceneflow::detail {
 
 /// Which of a state's commands one is. It is kept as the command's `position()`.
-enum class CommandSlot : std::uint32_t { own, via };
+enum class CommandSlot : std::uint32_t { own, via, exit_via };
+
+/// How far a state's `exit_via` command has come, for the way out that is being taken.
+enum class ExitProgress : unsigned char {
+  idle,
+  running,
+  running_anyway,  // although the state is suspended
+  over,
+};
 
 /// The slot of a state's `with` command at that index.
 constexpr CommandSlot with_slot(std::size_t index) noexcept {
-  return static_cast<CommandSlot>(index + 2);
+  return static_cast<CommandSlot>(index + 3);
 }
 
 /// The slot in which a restore runs a command again that had finished in `slot`.
@@ -37,13 +45,17 @@ class SCENEFLOW_API StateNode final : public Scope {
  public:
   StateNode(Chart& chart, Activation& state) noexcept;
 
-  /// Keeps a copy of why the state was entered.
-  void remember(const Cause& cause, const CompiledState* from) {
+  /// Null once the state has been left.
+  [[nodiscard]] Activation* state() const noexcept { return state_; }
+
+  /// Keeps why the state was entered. If it `is_last` to need that, it may take the original over,
+  /// and then points `cause` at its own.
+  void remember(Cause& cause, const CompiledState* from, bool is_last) {
     from_ = from;
     const Outcome* outcome = cause.outcome();
     after_plain_success_ = outcome != nullptr && Access::impl(*outcome).content.empty();
     if (cause.event() != nullptr || (outcome != nullptr && !after_plain_success_)) {
-      copy_cause(cause);
+      keep_cause(cause, is_last);
     }
   }
   [[nodiscard]] Cause cause(const CommandNode& command) const noexcept override;
@@ -90,7 +102,7 @@ class SCENEFLOW_API StateNode final : public Scope {
 
   [[nodiscard]] Resumed* find_resumed(const CommandNode& command) const noexcept;
   SCENEFLOW_NOINLINE Resumed* keep_resumed(CommandNode& command, const Resumption& resumption);
-  SCENEFLOW_NOINLINE void copy_cause(const Cause& cause);
+  SCENEFLOW_NOINLINE void keep_cause(Cause& cause, bool is_last);
   SCENEFLOW_COLD void start_with_values(const CommandSpec& spec, CommandSlot slot,
                                         const Resumption* resumption);
   SCENEFLOW_COLD void start_variable_timers(Duration elapsed) noexcept;
@@ -103,13 +115,19 @@ class SCENEFLOW_API StateNode final : public Scope {
     prefetch(state_, sizeof(Activation));
     prefetch_host();
   }
+  [[nodiscard]] bool keeps_events_from(const Node& child) const noexcept override;
   void on_child_ended(CommandNode& child) noexcept override;
+  SCENEFLOW_NOINLINE void on_side_command_ended(CommandNode& command) noexcept;
   void dispose() noexcept override;
 
   Activation* state_;
   const CompiledState* from_ = nullptr;
   std::uint32_t next_timer_ = 0;
   bool after_plain_success_ = false;  // the usual cause, which needs no copy
+
+ public:
+  bool awaits_commands = false;  // they start when the machine has come to rest
+  ExitProgress exit_progress = ExitProgress::idle;
 };
 
 /// Null unless it is running.

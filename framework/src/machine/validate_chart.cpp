@@ -1,6 +1,6 @@
 #include "machine/chart.hpp"
 #include "machine/graceful_exits.hpp"
-#include "machine/state_node.hpp"
+#include "machine/suspensions.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -28,6 +28,15 @@ void validate_stack(const Activation& state) {
   }
 }
 
+void validate_pauses(const Chart& chart, const Activation& state) {
+  if (const auto* suspensions = chart.parts.find<Suspensions>())
+    return suspensions->validate(state);
+  state.node->for_each_node([&]([[maybe_unused]] const Node& node) {
+    SCENEFLOW_ASSERT(&node.host() != &chart || node.pause_count() == state.node->pause_count(),
+                     "a node is paused with its state");
+  });
+}
+
 std::size_t validate_state(const Chart& chart, const Activation& state, unsigned pauses) {
   const CompiledState& compiled = *state.compiled;
   SCENEFLOW_ASSERT(&compiled == &chart.table()[compiled.id], "a state is of the chart's table");
@@ -36,6 +45,7 @@ std::size_t validate_state(const Chart& chart, const Activation& state, unsigned
   SCENEFLOW_ASSERT(state.needs_leaving || state.parent == nullptr ||
                        (!state.node && !state.suspended && compiled.exit_actions.empty()),
                    "a state that has anything to clean up is marked");
+  SCENEFLOW_ASSERT(!state.covered || state.suspended, "a covered state is suspended");
   SCENEFLOW_ASSERT(compiled.shape != Shape::history, "a history is never active");
   SCENEFLOW_ASSERT(compiled.shape != Shape::leaf || !state.child, "a leaf has no active child");
   if (compiled.shape == Shape::parallel) validate_regions(state);
@@ -49,6 +59,7 @@ std::size_t validate_state(const Chart& chart, const Activation& state, unsigned
     SCENEFLOW_ASSERT(state.node->pause_count() == pauses + (state.is_dormant() ? 1 : 0),
                      "a state's node is paused once by its owner's pauses, and once if suspended");
     seen += state.node->validate();
+    validate_pauses(chart, state);
   }
   for (const Activation* child = state.child; child != nullptr; child = child->next) {
     SCENEFLOW_ASSERT(child->parent == &state && child->compiled->parent == &compiled,
@@ -66,8 +77,7 @@ std::size_t Chart::validate() const noexcept {
     SCENEFLOW_ASSERT(root.node == nullptr && internal_events.empty(), "an ended chart has no work");
     return 1;
   }
-  const Node* above = owner();
-  const unsigned pauses = above != nullptr ? above->pause_count() : scheduler.paused() ? 1 : 0;
+  const unsigned pauses = pause_count();
   internal_events.for_each([&](const InternalEvent& event) {
     SCENEFLOW_ASSERT(pauses > 0 || (event.state != nullptr && event.state->is_dormant()),
                      "between steps, an internal event waits only for a pause or a push to end");

@@ -108,7 +108,7 @@ std::optional<double> call_with_args(Chart& chart, const Cause& cause, GuardMode
                                      const Callback& callback, const Args& args,
                                      Activation& state) {
   if (const std::optional<Args> given = with_values(chart, args)) {
-    return callback.invoke_with_args(callback.address(), chart.scheduler.controller, cause, *given);
+    return callback.invoke_with_args(callback.address(), chart.controller, cause, *given);
   }
   report_guard_exception(chart, mode, state, expansion_fault());
   return std::nullopt;

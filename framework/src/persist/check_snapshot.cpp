@@ -154,16 +154,19 @@ class SnapshotCheck {
     for (std::size_t i = 0; i < model.with.size(); ++i) {
       check_inner(saved_with(state, model, i), model.with[i]);
     }
+    if (model.exit_via) check_inner(saved_exit_via(state, model), *model.exit_via);
+    if (state.covered && !state.suspended) impossible(name(compiled) + " is covered by nothing");
     if (!state.via) return;
     const Save::Via& via = *state.via;
     check_cause(via.cause, compiled);
     const std::vector<StateId> targets = find_all(via.targets);
     if (targets.size() != via.targets.size()) return;
-    if (const Rule* rule = GracefulExits::find_rule(compiled, via, via.command.name, targets)) {
+    const Rule* rule = GracefulExits::find_rule(compiled, via, via.command.name, targets);
+    const std::string how = via.command.name.empty() ? "" : " via " + via.command.name;
+    if (rule == nullptr) {
+      refuse(name(compiled) + " was being left" + how + ", but has no such transition");
+    } else if (!how.empty()) {
       check_inner(&via.command, *rule->transition->via);
-    } else {
-      refuse(name(compiled) + " was being left via " + via.command.name +
-             ", but has no such transition");
     }
   }
 

@@ -13,6 +13,12 @@ const Save::Command* saved_command(const Save::State& saved, const CommandSpec& 
   return saved.command && saved.command->name == command.name ? &*saved.command : nullptr;
 }
 
+const Save::Command* saved_exit_via(const Save::State& saved, const State& state) {
+  const bool fits =
+      saved.exit_via && state.exit_via && saved.exit_via->name == state.exit_via->name;
+  return fits ? &*saved.exit_via : nullptr;
+}
+
 /// The second of a name finds the second of that name, wherever others have been added.
 const Save::Command* saved_with(const Save::State& saved, const State& state,
                                 std::size_t position) {

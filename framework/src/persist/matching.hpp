@@ -16,7 +16,7 @@ namespace sceneflow::detail {
 /// the state ran no command of that name then.
 [[nodiscard]] const Save::Command* saved_command(const Save::State& saved,
                                                  const CommandSpec& command);
-[[nodiscard]] const Save::Command* saved_with(const Save::State& saved, const State& state,
-                                              std::size_t position);
+[[nodiscard]] const Save::Command* saved_exit_via(const Save::State& saved, const State& state);
+const Save::Command* saved_with(const Save::State& saved, const State& state, std::size_t position);
 
 }  // namespace sceneflow::detail

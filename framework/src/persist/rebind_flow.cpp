@@ -69,13 +69,14 @@ class Rebinder {
 
   void carry_or_cancel_exit(Activation& state) {
     const GracefulExits& exits = chart_.part<GracefulExits>();
-    const CommandSpec& command = exits.find(state)->command();
+    const CommandSpec* via = exits.find(state)->via();
     Findings about_payloads;  // which a reload keeps
     const SavedExit saved = exits.save(state, about_payloads);
     std::vector<StateId> targets = flows_.renames.find_all(saved.targets);
     const Rule* rule =
-        GracefulExits::find_rule(*flows_.successor(*state.compiled), saved, command.name, targets);
-    if (rule != nullptr && is_same(command, *rule->transition->via)) {
+        GracefulExits::find_rule(*flows_.successor(*state.compiled), saved,
+                                 via != nullptr ? via->name : std::string_view{}, targets);
+    if (rule != nullptr && (via == nullptr || is_same(*via, *rule->transition->via))) {
       exits_.push_back({&state, rule, std::move(targets)});
     } else {
       GracefulExits::cancel(chart_, state);

@@ -12,6 +12,7 @@
 #include "machine/machine.hpp"
 #include "machine/microstep.hpp"
 #include "machine/replaced_flows.hpp"
+#include "machine/suspensions.hpp"
 #include "persist/carry_variables.hpp"
 #include "persist/state_mapping.hpp"
 
@@ -39,7 +40,8 @@ class Reloader {
     for_each_activation(chart_.root, [this](const Activation& state) {
       // Ended commands with work in flight need it too, so even a state that is left keeps it.
       if (state.node != nullptr &&
-          (state.exiting_gracefully || state.node->find<StartedFrom>() == nullptr)) {
+          (state.exiting_gracefully || state.node->exit_progress != ExitProgress::idle ||
+           state.node->find<StartedFrom>() == nullptr)) {
         state.node->keep<StartedFrom>(flows_.old_flow);
         state.node->keep_longest();
       }
@@ -54,6 +56,7 @@ class Reloader {
     chart_.phase =
         chart_.root.child->compiled->final ? Chart::Phase::ending : Chart::Phase::running;
     if (auto* deferred = chart_.parts.find<DeferredEvents>()) deferred->review();
+    if (auto* exits = chart_.parts.find<GracefulExits>()) exits->review();
     if (!chart_.root.compiled->rules(Topic::eventless).empty()) chart_.part<Polling>().begin();
   }
 
@@ -62,6 +65,7 @@ class Reloader {
   struct Layer {
     const CompiledState* compiled;
     StateId back;
+    bool covered;
   };
 
   /// Where the children of `state` are linked: a stack from the top down, or regions from the last
@@ -107,7 +111,7 @@ class Reloader {
     for (Activation** slot = &state.child; *slot != nullptr;) {
       Activation& layer = **slot;
       const CompiledState* next = stands ? flows_.counterpart(*layer.compiled) : nullptr;
-      if (next != nullptr) stacks_[&state].push_back({next, flows_.way_back(layer)});
+      if (next != nullptr) stacks_[&state].push_back({next, flows_.way_back(layer), layer.covered});
       if (next != nullptr && flows_.is_unchanged(*layer.compiled)) {
         if (!prune(layer)) return false;
         slot = &layer.next;
@@ -163,12 +167,14 @@ class Reloader {
       if (!stands) step.enter(state, *slot, *layers[i].compiled, targets_, layers[i].back);
       if (!chart_.running()) return;
       Activation& layer = **slot;
-      if (const bool covered = i > 0; dormant) {
-        layer.suspended = covered;
+      if (const bool lies_under = i > 0; dormant) {
+        layer.suspended = lies_under;
+        layer.covered = lies_under && layers[i].covered;
         layer.needs_leaving = true;
-      } else if (covered && !layer.suspended) {
-        step.suspend(layer);
-      } else if (!covered && layer.suspended) {
+        if (auto* suspensions = chart_.parts.find<Suspensions>()) suspensions->fit_all(layer, {});
+      } else if (lies_under && !layer.suspended) {
+        step.suspend(layer, layers[i].covered);
+      } else if (!lies_under && layer.suspended) {
         step.resume(layer);
       }
       if (!chart_.running()) return;
@@ -201,8 +207,10 @@ class Reloader {
     };
     if (model.command) pass_on(*model.command, CommandSlot::own);
     for (std::size_t i = 0; i < model.with.size(); ++i) pass_on(model.with[i], with_slot(i));
-    if (state.exiting_gracefully) {
-      pass_on(chart_.part<GracefulExits>().find(state)->command(), CommandSlot::via);
+    if (model.exit_via) pass_on(*model.exit_via, CommandSlot::exit_via);
+    if (!state.exiting_gracefully) return;
+    if (const CommandSpec* via = chart_.part<GracefulExits>().find(state)->via()) {
+      pass_on(*via, CommandSlot::via);
     }
   }
 

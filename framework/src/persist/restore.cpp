@@ -10,6 +10,7 @@
 #include "machine/life_cycle.hpp"
 #include "machine/microstep.hpp"
 #include "machine/saved_payloads.hpp"
+#include "machine/suspensions.hpp"
 #include "persist/carry_variables.hpp"
 #include "persist/matching.hpp"
 #include "persist/restore_scripts.hpp"
@@ -47,6 +48,9 @@ class Restorer {
     for (const Save::State& saved : save_.states) add_state(saved);
     if (chart_.root.child->compiled->final) chart_.phase = Chart::Phase::ending;
     for (const auto& [state, saved] : states_) prepare(*state, *saved);
+    for (const auto& [state, saved] : states_) {
+      if (saved->via && saved->via->command.name.empty()) start_graceful_exit(*state, *saved->via);
+    }
     for (const SavedEvent& event : save_.events) add_event(event);
     for (const auto& [state, saved] : states_) {
       if (chart_.running()) start(*state, *saved);
@@ -96,6 +100,7 @@ class Restorer {
       state->next = std::exchange(*slot, state);
       state->needs_leaving = true;
       state->suspended = saved.suspended;
+      if (saved.covered) cover(chart_, *state);
       const CompiledState* back = renames_.find(saved.back);
       if (back != nullptr && back->parent == compiled.parent) state->back = back->id;
     }
@@ -107,7 +112,8 @@ class Restorer {
     const CompiledState& compiled = *state.compiled;
     if (compiled.runs_commands) {
       const RestoredCause cause{*chart_.definition(), saved.cause};
-      chart_.node_of(state).remember(cause.view(), renames_.find(saved.from));
+      Cause view = cause.view();
+      chart_.node_of(state).remember(view, renames_.find(saved.from), false);
     }
     if (!compiled.rules(Topic::eventless).empty()) chart_.part<Polling>().begin();
     if (compiled.rules(Topic::after).empty()) return;
@@ -145,7 +151,8 @@ class Restorer {
         own != nullptr ? was && was->finished && saved.succeeded : compiled.succeeds_at_once;
     if (is_done && !state.succeeded) chart_.queue_outcome(state, success(), false);
     if (saved.completing && state.has_regions()) report_completion(chart_, state);
-    if (saved.via) start_graceful_exit(state, *saved.via);
+    if (saved.via && !saved.via->command.name.empty()) start_graceful_exit(state, *saved.via);
+    if (const Save::Command* exit = saved_exit_via(saved, model)) start_exit_via(state, *exit);
     if (state.is_dormant() && chart_.running()) step.announce(state, Moment::suspend);
   }
 
@@ -165,9 +172,20 @@ class Restorer {
     const Rule* rule = GracefulExits::find_rule(*state.compiled, via, via.command.name, targets);
     SCENEFLOW_ASSERT(rule != nullptr, "the save has passed the check");
     const RestoredCause cause{*chart_.definition(), via.cause};
+    GracefulExits& exits = chart_.part<GracefulExits>();
+    if (via.command.name.empty())
+      return exits.restore(state, *rule, targets, cause.view(), nullptr);
     resume(state, CommandSlot::via, via.command, [&](const Resumption& resumption) {
-      chart_.part<GracefulExits>().restore(state, *rule, targets, cause.view(), resumption);
+      exits.restore(state, *rule, targets, cause.view(), &resumption);
     });
+  }
+
+  void start_exit_via(Activation& state, const Save::Command& saved) {
+    if (!chart_.running()) return;
+    GracefulExits& exits = chart_.part<GracefulExits>();
+    if (saved.finished) return exits.restore_exit_via(state, nullptr);
+    resume(state, CommandSlot::exit_via, saved,
+           [&](const Resumption& resumption) { exits.restore_exit_via(state, &resumption); });
   }
 
   template <class Start>

@@ -64,7 +64,7 @@ struct Save {
   };
 
   struct Via : SavedExit {
-    Command command;
+    Command command;  // Without a name once the transition only waits for `exit_via` commands.
 
     bool operator==(const Via&) const = default;
   };
@@ -85,6 +85,8 @@ struct Save {
     std::optional<Via> via;
     std::string cause{};  // Of a state that is marked `rebuild`, as `cause_as_text` gives it.
     std::vector<SavedVariable> delays{};  // The variables of its `after`, when they were read.
+    bool covered = false;                 // It is suspended, but its commands go on.
+    std::optional<Command> exit_via{};    // If it has started.
 
     bool operator==(const State&) const = default;
   };

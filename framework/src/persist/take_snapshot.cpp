@@ -97,9 +97,13 @@ class SnapshotBuilder final : public CommandSaver {
     const State& model = *compiled.model;
     saved.name = compiled.name;
     saved.suspended = state.suspended;
+    saved.covered = state.covered;
     saved.succeeded = state.succeeded;
     saved.completing = state.completing;
     if (state.back != no_state) saved.back = chart.table()[state.back].name;
+    if (state.exiting_gracefully) {
+      saved.via = Save::Via{chart.parts.find<GracefulExits>()->save(state, findings), {}};
+    }
     if (state.node == nullptr) return;
 
     StateNode& node = *state.node;
@@ -131,10 +135,14 @@ class SnapshotBuilder final : public CommandSaver {
     for (std::size_t i = 0; i < model.with.size(); ++i) {
       describe(saved.with[i], model.with[i], node, with_slot(i), faulted);
     }
+    if (model.exit_via && node.exit_progress != ExitProgress::idle) {
+      saved.exit_via = Save::Command{};
+      describe(*saved.exit_via, *model.exit_via, node, CommandSlot::exit_via, false);
+    }
     if (!state.exiting_gracefully) return;
-    const GracefulExits& exits = *chart.parts.find<GracefulExits>();
-    saved.via = Save::Via{exits.save(state, findings), {}};
-    describe(saved.via->command, exits.find(state)->command(), node, CommandSlot::via, true);
+    if (const CommandSpec* via = chart.parts.find<GracefulExits>()->find(state)->via()) {
+      describe(saved.via->command, *via, node, CommandSlot::via, true);
+    }
   }
 
   std::string rebuilt_cause(const Chart& chart, const Activation& state) {

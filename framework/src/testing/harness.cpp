@@ -7,8 +7,8 @@
 #include "core/duration_text.hpp"
 #include "core/names.hpp"
 #include "introspect/trace_text.hpp"
+#include "introspect/tree.hpp"
 #include "testing/harness_parts.hpp"
-#include "testing/tree.hpp"
 
 namespace sceneflow::testing {
 namespace {
@@ -145,7 +145,7 @@ const Coverage& AnyHarness::coverage() const noexcept { return impl_->log.covera
 std::ostream& operator<<(std::ostream& out, const AnyHarness& harness) {
   out << "a machine at " << detail::format_duration(harness.loop_.now()) << "\nTrace:\n";
   for (const std::string& line : harness.trace()) out << line << '\n';
-  return out << "Running:\n" << detail::print_tree(harness.base_machine());
+  return out << "Running:\n" << detail::print_tree(harness.base_machine(), "  ");
 }
 
 }  // namespace sceneflow::testing

@@ -62,6 +62,7 @@ struct Bindings {
   ByName<const EventKind*> events;
   CommandSpec (*run_flow)(std::shared_ptr<const Definition> flow) = nullptr;
   const StandIns* stand_ins = nullptr;
+  const TypeId* controller = nullptr;
 };
 
 [[noreturn]] void refuse_second_binding(std::string_view what, std::string_view name);

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <memory>
 #include <new>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -23,8 +24,11 @@ class Box {
     if constexpr (fits<T>) {
       ::new (static_cast<void*>(storage_)) T(std::forward<Arguments>(arguments)...);
     } else {
+      auto made =
+          std::make_shared<Sharing<T>>(std::in_place, std::forward<Arguments>(arguments)...);
+      Sharing<T>& held = *made;
       ::new (static_cast<void*>(storage_))
-          Shared(std::make_shared<T>(std::forward<Arguments>(arguments)...));
+          Shared{{std::move(made), std::addressof(held.value)}, &held.is_taken};
     }
   }
 
@@ -34,7 +38,7 @@ class Box {
     static_assert(!fits<T>);
     Box box;
     box.kind_ = &kind_of<T>;
-    ::new (static_cast<void*>(box.storage_)) Shared(Shared{}, &value);
+    ::new (static_cast<void*>(box.storage_)) Shared{{std::shared_ptr<void>{}, &value}, nullptr};
     return box;
   }
 
@@ -67,15 +71,52 @@ class Box {
     return static_cast<T*>(address());
   }
 
+  /// Gives the value if it is a `T`. It is copied if it can be, unless `is_own` and no other box
+  /// shares it. What is left in the box must not be used again.
+  template <class T>
+  [[nodiscard]] std::optional<T> extract(bool is_own) const {
+    T* value = get<T>();
+    if (value == nullptr) return std::nullopt;
+    const auto* shared = kind_->shared ? reinterpret_cast<const Shared*>(storage_) : nullptr;
+    if constexpr (std::is_copy_constructible_v<T>) {
+      if (!is_own || (shared != nullptr && shared->value.use_count() != 1))
+        return std::as_const(*value);
+    } else if (std::exchange(*shared->is_taken, true)) {
+      return std::nullopt;
+    }
+    return std::move(*value);
+  }
+
+  /// Whether to move it is better than to copy it.
+  [[nodiscard]] bool is_worth_moving() const noexcept {
+    return kind_ != nullptr && kind_->manage != nullptr;
+  }
+  template <class T>
+  static constexpr bool is_worth_moving_with = !std::is_trivially_copyable_v<T> || sizeof(T) > 32;
+
   /// The value's type and place. The box must not be empty.
   [[nodiscard]] const TypeId& type() const noexcept { return kind_->type; }
   [[nodiscard]] void* address() const noexcept {
     void* storage = const_cast<std::byte*>(storage_);
-    return kind_->shared ? static_cast<Shared*>(storage)->get() : storage;
+    return kind_->shared ? static_cast<Shared*>(storage)->value.get() : storage;
   }
 
  private:
-  using Shared = std::shared_ptr<void>;
+  template <class T>
+  struct Sharing {
+    template <class... Arguments>
+    explicit Sharing(std::in_place_t /*tag*/, Arguments&&... arguments)
+        : value(std::forward<Arguments>(arguments)...) {}
+
+    T value;
+    bool is_taken = false;  // it has been moved from
+  };
+
+  struct Shared {
+    std::shared_ptr<void> value;
+    bool* is_taken;
+  };
+
   enum class Operation : unsigned char { copy, relocate, destroy };
 
   struct Kind {

@@ -82,7 +82,7 @@ class SCENEFLOW_API Branches {
   template <class A>
   void add(A&& awaitable) {
     using Plain = std::remove_cvref_t<A>;
-    if constexpr (std::is_same_v<Plain, Handle>) {
+    if constexpr (std::is_base_of_v<Handle, Plain>) {
       push_command(std::forward<A>(awaitable));
     } else if constexpr (requires { std::begin(awaitable); }) {
       for (auto&& element : awaitable) add(std::forward<decltype(element)>(element));

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include <sceneflow/detail/roles.hpp>
 #include <sceneflow/detail/type_id.hpp>
 
 namespace sceneflow::detail {
@@ -16,6 +17,7 @@ struct CommandType {
   bool updates;       // it overrides on_update
   bool stops;         // it overrides on_stop
   bool hears_pauses;  // it overrides on_pause or on_resume
+  const RoleCast* roles;
 };
 
 }  // namespace sceneflow::detail

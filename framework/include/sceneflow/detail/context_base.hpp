@@ -45,12 +45,13 @@ struct ResourceType {
   std::size_t alignment;
   void (*destroy)(void*) noexcept;
   ForEachMachine for_each_machine;
+  const RoleCast* roles;
 };
 
 template <class T>
 inline constexpr ResourceType resource_type{
     type_id<T>, alignof(T), [](void* object) noexcept { static_cast<T*>(object)->~T(); },
-    machine_finder<T>()};
+    machine_finder<T>(), roles_of<T>()};
 
 SCENEFLOW_API void* provide_resource(CommandNode& node, const ResourceType& type,
                                      FunctionRef<void(void* place)> construct);

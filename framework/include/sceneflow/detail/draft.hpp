@@ -53,7 +53,8 @@ using OwnedDraft = std::unique_ptr<Draft, DraftDeleter>;
 
 SCENEFLOW_API OwnedDraft make_draft(std::string_view name, std::source_location where);
 SCENEFLOW_API void add_variable(Draft& draft, const Name& name, Value&& first);
-SCENEFLOW_API Result<std::shared_ptr<const Definition>> build_draft(const Draft& draft);
+SCENEFLOW_API Result<std::shared_ptr<const Definition>> build_draft(const Draft& draft,
+                                                                    const TypeId& controller);
 
 struct TransitionDraft;
 
@@ -63,6 +64,7 @@ struct SCENEFLOW_API StateDraft {
                                  EventPattern event = {}, Duration delay = {}) const;
   void set_command(CommandSpec&& command) const;
   void add_with(CommandSpec&& command) const;
+  void set_exit_via(CommandSpec&& command) const;
   void add_action(Moment moment, Callback&& action) const;
   void add_defer(EventPattern event) const;
   void add_former_name(const Name& name) const;
@@ -80,6 +82,8 @@ struct SCENEFLOW_API TransitionDraft {
   void add_state_guard(const Name& state, bool negated) const;
   void add_action(Callback&& action) const;
   void set_via(CommandSpec&& command) const;
+  void set_overlap(CommandSpec&& command) const;
+  void set_keep_running() const;
   void set_reenter() const;
   void set_consume() const;
   void set_move(Move move) const;

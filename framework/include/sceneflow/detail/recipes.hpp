@@ -42,8 +42,15 @@ concept HearsPauses = !requires {
 };
 
 template <class S>
-inline constexpr CommandType command_type{type_id<S>, alignof(S), Starts<S>,
-                                          Updates<S>, Stops<S>,   HearsPauses<S>};
+inline constexpr CommandType command_type{type_id<S>, alignof(S),     Starts<S>,    Updates<S>,
+                                          Stops<S>,   HearsPauses<S>, roles_of<S>()};
+
+template <class C>
+std::type_identity<C> controller_of(const Command<C>* command);
+std::type_identity<void*> controller_of(...);  // `can_start` says what is wrong
+
+template <class S>
+using ControllerOf = typename decltype(controller_of(std::declval<S*>()))::type;
 
 /// Says in plain words why `S` cannot be started with these arguments, if it cannot.
 template <class C, class S, class... Arguments>

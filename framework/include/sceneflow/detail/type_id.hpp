@@ -55,4 +55,8 @@ template <class T>
 // NOLINTNEXTLINE(bugprone-sizeof-expression)
 inline constexpr TypeId type_id{&type_tag<T>, &spelling_of<T>, sizeof(T), &this_binary};
 
+/// The identity of a controller, which may be an incomplete type.
+template <class C>
+inline constexpr const TypeId& controller_id = type_id<C*>;
+
 }  // namespace sceneflow::detail

@@ -65,6 +65,8 @@ void for_each_save_key(const Visit& visit) {
     visit("command", &T::command);
     visit("with", &T::with);
     visit("via", &T::via);
+    visit("covered", &T::covered, 2);
+    visit("exit_via", &T::exit_via, 2);
     visit("cause", &T::cause, 2);
   } else if constexpr (std::same_as<T, Save::Command>) {
     visit("name", &T::name);

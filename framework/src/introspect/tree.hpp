@@ -7,6 +7,6 @@
 namespace sceneflow::detail {
 
 /// A line for each active or suspended state and each running command, indented by ownership.
-std::string print_tree(const MachineRef& machine);
+SCENEFLOW_API std::string print_tree(const MachineRef& machine, const std::string& indent);
 
 }  // namespace sceneflow::detail

@@ -1,0 +1,46 @@
+#include <sceneflow/screens.hpp>
+
+#include "machine/modal.hpp"
+
+namespace sceneflow::detail {
+namespace {
+
+/// Terminates a dialog that has been constructed, unless it has started by then.
+class Unopened {
+ public:
+  explicit Unopened(Handle dialog) noexcept : handle(std::move(dialog)) {}
+  Unopened(Unopened&&) noexcept = default;
+  ~Unopened() {
+    if (handle.status() == RunStatus::running && Access::impl(handle)->parent() == nullptr) {
+      handle.terminate();
+    }
+  }
+
+  Handle handle;
+};
+
+Task await_dialog(CommandNode& caller, Unopened dialog) {
+  CommandNode& owner = owner_for(caller);
+  if (!owner.ending()) Modal::request(owner, dialog.handle);
+  co_return co_await std::move(dialog.handle);
+}
+
+Task end_with(CommandNode& /*pool*/, Outcome outcome) { co_return std::move(outcome); }
+
+}  // namespace
+
+Task make_modal(CommandNode& caller, const Recipe& recipe) {
+  if (caller.life() >= Life::stopping_children) {
+    const Outcome misuse = fault(Errc::misuse,
+                                 "a modal cannot open while its caller cleans up, since nothing "
+                                 "waits then; open it from a via or an exit_via command");
+    caller.fail(Outcome{misuse});
+    return end_with(caller, misuse);
+  }
+  const Scheduler::Step step{caller.scheduler()};
+  const Execution execution{caller};  // the constructor may end it
+  return await_dialog(caller,
+                      Unopened{Access::make<Handle>(CommandNode::create(caller.host(), recipe))});
+}
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,17 @@
+#include "command/tour.hpp"
+
+namespace sceneflow::detail {
+
+void Tour::stop_afterwards(Node& node) noexcept {
+  if (!try_allocating([&] { ended_.push_back(&node); })) return scheduler().on_out_of_memory();
+  node.pin();
+}
+
+void Tour::stop_ended() noexcept {
+  for (Node* node : ended_) {
+    const Execution last{*node};  // its end stops the node, unless other code of that still runs
+    node->unpin();
+  }
+}
+
+}  // namespace sceneflow::detail

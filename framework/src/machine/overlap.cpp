@@ -1,0 +1,55 @@
+#include "machine/overlap.hpp"
+
+namespace sceneflow::detail {
+
+LeftStates::LeftStates(Chart& chart, const Plan& plan) : nodes(&chart.pool()) {
+  if (!has_overlap(plan)) return;
+  for_each_left(plan, [this](const Activation& state) {
+    if (state.node != nullptr) nodes.push_back(state.node);
+  });
+  for (StateNode* node : nodes) node->pin();
+}
+
+LeftStates::~LeftStates() {
+  for (StateNode* node : nodes) node->unpin();
+}
+
+void Overlap::start(Chart& chart, const Plan& plan, Cause cause, LeftStates&& left) {
+  const CompiledState& named = chart.table()[plan.route->targets.front()];
+  const bool is_history = named.shape == CompiledState::Shape::history;
+  Activation& target = *chart.find(is_history ? *named.parent : named, *plan.domain);
+  const Activation* outermost = &target;
+  while (outermost != plan.domain && outermost->parent != plan.domain)
+    outermost = outermost->parent;
+
+  StateNode& scope = chart.node_of(target);
+  if (!target.compiled->runs_commands && &target != plan.domain)
+    scope.remember(cause, plan.from, false);
+  Overlaps& all = chart.part<Overlaps>();
+  Overlap& overlap = chart.pool().make<Overlap>(scope, *outermost, std::move(left));
+  all.push_back(overlap);
+
+  const CommandSpec& spec = *plan.rule->transition->overlap;
+  const auto construct = [&spec](void* place) { return spec.construct(place, spec); };
+  const Pin pin{overlap};  // the constructor may destroy the machine
+  CommandNode& command = CommandNode::create(chart, *spec.type, construct, spec.name.c_str());
+  overlap.ending() ? command.terminate() : command.start(overlap, Role::subcommand);
+}
+
+Overlap::Overlap(StateNode& target, const Activation& outermost, LeftStates&& kept) noexcept
+    : Node(target.host(), Kind::helper), entered(outermost), left(std::move(kept)) {
+  attach_to(target);
+}
+
+void Overlap::fail(Outcome&& fault) noexcept {
+  parent()->fail(std::move(fault));
+  stop();
+}
+
+void Overlap::clean_up() noexcept {
+  Link<Overlap>::unlink();
+  if (scheduler().drained()) return;
+  for (StateNode* node : left.nodes) host().on_memory_kept(*node);
+}
+
+}  // namespace sceneflow::detail

@@ -1,0 +1,1 @@
+sceneflow_tests(SUPPORT chart_stage.cpp)
