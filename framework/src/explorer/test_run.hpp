@@ -47,7 +47,7 @@ class TestRun {
  private:
   struct UntypedMachine : MachineBase {
     UntypedMachine(Loop& loop, const AnyFlow& flow, void* controller, const MachineOptions& options)
-        : MachineBase(loop, &flow, controller, options) {}
+        : MachineBase(loop, flow, controller, options) {}
   };
 
   struct Log final : Probe {
