@@ -51,6 +51,17 @@ std::string add(const std::string& expression) {
 
 std::string on_entry(const std::string& actions) { return "<onentry>" + actions + "</onentry>"; }
 
+TEST(ScxmlData, TheManualsChartCountsHerbs) {
+  Lines game;
+  sceneflow::Loop loop;
+  sceneflow::StateMachine<Lines> machine{loop, load_flow(fixture("counter.scxml"), registry()).value(), game};
+  machine.start();
+  for (const char* item : {"herb", "stone", "herb"}) machine.send("picked", std::string{item});
+  EXPECT_EQ(machine.var<double>("herbs"), 2);
+  machine.send("picked", std::string{"herb"});
+  EXPECT_TRUE(machine.finished());
+}
+
 TEST(ScxmlData, ValuesAreNumbersBooleansAndTextsInTheOrderOfTheFile) {
   EXPECT_THAT(played("<state id='a'><state id='b'><datamodel><data id='n' expr='7'/></datamodel>" +
                      on_entry(add("half") + add("flag") + add("words") + add("json")) +
