@@ -53,7 +53,7 @@ sceneflow::Flow<Game> level() {
 TEST(Mermaid, ShowsNestingCommandsGuardsDelaysAndTheKindOfEachRoute) {
   const std::string text = to_mermaid(level());
   EXPECT_EQ(text.substr(0, text.find("  classDef")), R"x(flowchart TB
-  %%{init: {"flowchart": {"curve": "linear"}}}%%
+  %%{init: {"flowchart": {"curve": "linear", "wrappingWidth": 480}}}%%
   start0((" ")):::start
   any0("<i>any state</i>"):::dashed
   subgraph s1["<b>level</b> #183; with Fade"]

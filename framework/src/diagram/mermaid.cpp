@@ -73,8 +73,8 @@ class MermaidWriter final : PictureWriter {
 
   std::string write() && {
     line(0, "flowchart TB");
-    // On curves, Mermaid moves the labels, and then they overlap.
-    line(1, R"(%%{init: {"flowchart": {"curve": "linear"}}}%%)");
+    // On curves, Mermaid moves the labels, and then they overlap. The lines are wrapped already.
+    line(1, R"(%%{init: {"flowchart": {"curve": "linear", "wrappingWidth": 480}}}%%)");
     write_inside(root_state, 1);
     for (const Picture::Arrow& arrow : arrows_) write_arrow(arrow);
     write_strokes();
