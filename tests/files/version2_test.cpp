@@ -233,7 +233,7 @@ TEST(Version2, ADiagramShowsEveryPart) {
         " overlap FadeOut <", ">rebuild<", ">exit via script (wait 1s)<", " after $limit <",
         "[(event == 'herb' or polite) and not is_dead]", "not has {item: key}",
         "give {item: $item}", "send up quest.started {need: 3}", "(best herbs * speed)",
-        "(push, keep running)", "(pop to)"}) {
+        "(push, keep running)", "(pop to)", ">escape (skip)<"}) {
     EXPECT_THAT(dot, HasSubstr(part));
   }
 }

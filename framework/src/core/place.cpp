@@ -23,9 +23,11 @@ Source::Source(std::string path, std::string text)
 
 std::string_view Source::line(int number) const noexcept {
   if (number < 1 || static_cast<std::size_t>(number) > line_starts_.size()) return {};
-  const auto rest =
-      std::string_view{text_}.substr(line_starts_[static_cast<std::size_t>(number - 1)]);
-  return rest.substr(0, rest.find_first_of("\r\n"));
+  const auto next = static_cast<std::size_t>(number);
+  const std::size_t start = line_starts_[next - 1];
+  const std::size_t end = next < line_starts_.size() ? line_starts_[next] - 1 : text_.size();
+  const std::string_view line = std::string_view{text_}.substr(start, end - start);
+  return line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0));
 }
 
 std::pair<int, int> Source::locate(std::size_t offset) const noexcept {

@@ -26,6 +26,7 @@ states:
       - {send_up: {quest.started: {need: 3}}}
     success: {to: gather, overlap: FadeOut}
     fault: over
+    on: {escape: {skip: true}}
   gather:
     rebuild: true
     exit_via: {script: [{wait: 1s}]}

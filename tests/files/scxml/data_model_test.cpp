@@ -54,7 +54,8 @@ std::string on_entry(const std::string& actions) { return "<onentry>" + actions 
 TEST(ScxmlData, TheManualsChartCountsHerbs) {
   Lines game;
   sceneflow::Loop loop;
-  sceneflow::StateMachine<Lines> machine{loop, load_flow(fixture("counter.scxml"), registry()).value(), game};
+  sceneflow::StateMachine<Lines> machine{
+      loop, load_flow(fixture("counter.scxml"), registry()).value(), game};
   machine.start();
   for (const char* item : {"herb", "stone", "herb"}) machine.send("picked", std::string{item});
   EXPECT_EQ(machine.var<double>("herbs"), 2);
@@ -110,6 +111,22 @@ TEST(ScxmlData, AnInvokeGetsItsParametersAsArgs) {
                        "</invoke><invoke src='Greet' xmlns:f='urn:sceneflow:1'>"
                        "<f:args>{old: $n}</f:args></invoke>")),
       testing::UnorderedElementsAre("n=3", "price=$n", "old=$n", ""));
+}
+
+TEST(ScxmlData, ATransitionReadsTheNameOfAnInvokesEndAndOfAnError) {
+  const std::string note = add("_event.name") + "</transition>";
+  EXPECT_THAT(played(with_data("", "<invoke id='i' src='Greet'/><transition event='*'>" + note)),
+              ElementsAre("done.invoke.i;"));
+  EXPECT_THAT(played(with_data("", on_entry(add("1 / 0")) + "<transition event='error'>" + note)),
+              ElementsAre("error.execution;"));
+}
+
+TEST(ScxmlData, AMistakeInAListOfGuardsHasItsOwnColumn) {
+  EXPECT_THAT(
+      problems_of(
+          "<scxml xmlns:f='urn:sceneflow:1' f:version='2'><state>\n"
+          "<transition cond='(1 &lt; 2) &amp;&amp; g &amp;&amp; (1 = 2)'/></state></scxml>"),
+      OnlyProblem("2:57: '=' is no operator"));
 }
 
 TEST(ScxmlData, ALogIsEvaluatedOnlyWhereItCanBe) {

@@ -72,9 +72,11 @@ class ConditionReader {
       guards.push_back(expression(value));
       return guards;
     }
+    rest_ = value.name;
+    place_ = value.place;
     all_items(value.name, [&](std::string_view text) {
       guards.push_back(is_guard(without_negations(text)) ? guard(text, attribute.place)
-                                                         : part_of(value, text));
+                                                         : next_expression(text));
       return true;
     });
     return guards;
@@ -115,15 +117,19 @@ class ConditionReader {
     return context_.is_sketch ? sketched_guard(text, context_) : context_.condition(text);
   }
 
-  Guard part_of(const Token& whole, std::string_view text) {
+  Guard next_expression(std::string_view text) {
     if (is_bracketed(text)) text = text.substr(1, text.size() - 2);
-    const auto offset = static_cast<std::size_t>(text.data() - whole.name.data());
-    return expression(
-        {std::string{text}, place_in({whole.name, whole.place, context_.dialect}, offset)});
+    // Each place is found from the one before, so that a long list takes linear time.
+    const auto gap = static_cast<std::size_t>(text.data() - rest_.data());
+    place_ = place_in({std::string{rest_.substr(0, gap + 1)}, place_, context_.dialect}, gap);
+    rest_.remove_prefix(gap);
+    return expression({std::string{text}, place_});
   }
 
   ScxmlContent& content_;
   ReadContext& context_;
+  std::string_view rest_;  // of the list, from its last expression on
+  Place place_;            // where that begins
 };
 
 }  // namespace

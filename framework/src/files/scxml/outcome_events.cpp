@@ -4,6 +4,8 @@
 #include <set>
 #include <vector>
 
+#include "flow/walk.hpp"
+
 namespace sceneflow::detail {
 namespace {
 
@@ -68,21 +70,6 @@ bool always_routes(const Transition& route, Trigger outcome) {
          (route.move == Move::to || route.move == Move::stay);
 }
 
-/// Puts a copy with the trigger `outcome` after each transition that `wants_copy` accepts.
-void copy_as_routes(State& state, Trigger outcome, bool own_success_only, const auto& wants_copy) {
-  if (std::ranges::none_of(state.transitions, wants_copy)) return;
-  bool is_routed = false;
-  for (const Transition& transition : std::exchange(state.transitions, {})) {
-    state.transitions.push_back(transition);
-    if (is_routed || !wants_copy(transition)) continue;
-    Transition& copy = state.transitions.emplace_back(transition);
-    copy.trigger = outcome;
-    copy.own_success_only = own_success_only;
-    copy.events.clear();
-    is_routed = always_routes(copy, outcome);
-  }
-}
-
 Transition raising_route(Trigger outcome, std::string_view event, const Place& place) {
   Transition route;
   route.trigger = outcome;
@@ -93,6 +80,40 @@ Transition raising_route(Trigger outcome, std::string_view event, const Place& p
   raise.text = event;
   raise.place = place;
   return route;
+}
+
+bool names_the_event(const std::optional<Expression>& expression) {
+  return expression && expression->text.find("_event") != std::string::npos;
+}
+
+/// A route has no event to read, so such a transition needs its event raised.
+bool reads_its_event(const Transition& transition) {
+  bool found = std::ranges::any_of(transition.guards, names_the_event, &Guard::expression);
+  const Visitors look{
+      [&](const Guard& guard, EventAtHand) { found = found || names_the_event(guard.expression); },
+      [&](const Action& action, EventAtHand) {
+        found = found || names_the_event(action.expression) ||
+                std::ranges::any_of(action.parameters, names_the_event, &Parameter::value);
+      }};
+  Walk{look}.actions(transition.actions, EventAtHand::perhaps);
+  return found;
+}
+
+/// Puts a copy with the trigger `outcome` after each transition that `wants_copy` accepts.
+void copy_as_routes(State& state, Trigger outcome, bool own_success_only, const auto& wants_copy) {
+  if (std::ranges::none_of(state.transitions, wants_copy)) return;
+  bool is_routed = false;
+  for (const Transition& transition : std::exchange(state.transitions, {})) {
+    state.transitions.push_back(transition);
+    if (is_routed || !wants_copy(transition)) continue;
+    const bool raises = outcome == Trigger::fault && reads_its_event(transition);
+    Transition& copy = state.transitions.emplace_back(
+        raises ? raising_route(outcome, error_execution, transition.place) : transition);
+    copy.trigger = outcome;
+    copy.own_success_only = own_success_only;
+    copy.events.clear();
+    is_routed = always_routes(copy, outcome);
+  }
 }
 
 /// The states that listen for an event, found by where they stand to another state.
@@ -168,7 +189,8 @@ class DoneRouter {
     const Listeners listeners{states_, [this](StateId id) { return index_descriptors(id); }};
     for (const auto& [id, event] : events_) {
       if (!raised_by(states_[id]).empty()) continue;
-      const bool is_heard_apart = is_named_by_others(event) || !listeners.apart_from(id, 1).empty();
+      const bool is_heard_apart =
+          is_named_by_others(event) || is_read(id, event) || !listeners.apart_from(id, 1).empty();
       if (!is_heard_apart) route_directly(id, event);
       std::vector<Transition>& routes = states_[id].transitions;
       const auto is_certain = [](const auto& r) { return always_routes(r, Trigger::success); };
@@ -210,6 +232,12 @@ class DoneRouter {
       if (named_by_others_.contains(event)) return true;
     }
     return false;
+  }
+
+  [[nodiscard]] bool is_read(StateId id, std::string_view event) const {
+    return std::ranges::any_of(states_[id].transitions, [&](const Transition& transition) {
+      return takes_event(transition, event) && reads_its_event(transition);
+    });
   }
 
   /// Turns the state's own transitions on `event` into success routes.
@@ -296,7 +324,9 @@ std::map<StateId, std::vector<Transition>> error_raising_routes(const std::vecto
         Transition route = raising_route(Trigger::fault, error_execution, handler->place);
         route.guards.push_back(
             {Guard::Kind::in_state, false, {}, {states[listener].name, handler->place}});
-        route.guards.insert(route.guards.end(), handler->guards.begin(), handler->guards.end());
+        for (const Guard& guard : handler->guards) {
+          if (!names_the_event(guard.expression)) route.guards.push_back(guard);
+        }
         routes[id].push_back(std::move(route));
       }
     }
