@@ -77,6 +77,38 @@ TEST(Version2, ActionsRunInTheOrderOfTheirKeysAndGetTheirArgs) {
   }
 }
 
+TEST(Version2, TheKeysOfScreensAndSkipsRunFromEitherFormat) {
+  const auto flow = parse_flow(R"(sceneflow: 2
+states:
+  intro: {run: Initialize, on: {escape: {skip: true}}, success: {to: play, overlap: Music}}
+  play:
+    exit_via: FadeOut
+    after: {1s: over}
+    on: {menu: {push: menu}}
+  menu: {on: {options: {push: options}}}
+  options: {on: {close: {pop_to: play}}}
+  over: {run: Play, final: true})",
+                               arena::make_registry())
+                        .value();
+  for (const auto& each : {flow, parse_flow(to_scxml(flow), arena::make_registry()).value()}) {
+    arena::Game game;
+    sceneflow::Loop loop;
+    sceneflow::StateMachine<arena::Game> machine{loop, each, game};
+    machine.start();
+    Lines seen;
+    for (const char* event : {"escape", "menu", "options", "close"}) {
+      machine.send(event);
+      seen.push_back(active_in(machine));
+    }
+    for (const auto time : {1299ms, 1ms}) {
+      loop.advance(time);
+      seen.push_back(active_in(machine));
+    }
+    EXPECT_THAT(seen, ElementsAre("play", "menu", "options", "play", "play", "over"));
+    EXPECT_THAT(game.log, ElementsAre("music silence", "hush", "play with 3"));
+  }
+}
+
 TEST(Version2, AKeyInAFileOfVersion1IsToldWhatToAdd) {
   const std::string advice =
       " is part of version 2 of the format; write 'sceneflow: 2' at the top of the file";

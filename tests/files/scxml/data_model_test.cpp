@@ -57,9 +57,10 @@ TEST(ScxmlData, TheManualsChartCountsHerbs) {
   sceneflow::StateMachine<Lines> machine{
       loop, load_flow(fixture("counter.scxml"), registry()).value(), game};
   machine.start();
-  for (const char* item : {"herb", "stone", "herb"}) machine.send("picked", std::string{item});
+  for (const char* item : {"herb", "stone", "herb"})
+    machine.send(sceneflow::Event{"picked", std::string{item}});
   EXPECT_EQ(machine.var<double>("herbs"), 2);
-  machine.send("picked", std::string{"herb"});
+  machine.send(sceneflow::Event{"picked", std::string{"herb"}});
   EXPECT_TRUE(machine.finished());
 }
 
