@@ -1,2 +1,2 @@
 sceneflow_sample()
-sceneflow_sample_prints("A chase.*amulet.*A cower.*He has made it")
+sceneflow_sample_prints("A hunt chase.*amulet.*A cower.*A hunt chase.*He has made it")

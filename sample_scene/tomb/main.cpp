@@ -36,8 +36,9 @@ void draw(const Tomb& tomb, const std::deque<Monster>& monsters, sceneflow::Dura
   std::size_t row = 2;
   for (const Monster& monster : monsters) {
     put(monster.body.at, monster.letter);
-    rows[row++] +=
-        std::string{"   "} + monster.letter + ' ' + std::string{monster.mind.active()[0]};
+    std::string& label = rows[row++];
+    label += std::string{"   "} + monster.letter;
+    for (const std::string_view state : monster.mind.stack()) label += ' ' + std::string{state};
   }
   for (const std::string& line : rows) std::cout << line << '\n';
   std::cout << '\n';
@@ -55,18 +56,18 @@ int main() {
   monsters.emplace_back('C', Mummy{tomb, {15, 5}}, loop, flow);
 
   std::cout << "The hero (@) makes for the far corner, past the mummies A, B and C.\n\n";
-  // An arrow is a step, ! raises the amulet, and a dot draws the map.
-  for (const char move : std::string_view{".>>>.>>>.v!.>>^>.>>>>>."}) {
+  // An arrow is a step, _ is a rest, ! raises the amulet, and a dot draws the map.
+  for (const char move : std::string_view{".>>>_.!>>>v>.>^>>>.>>>."}) {
     if (move == '.') {
       draw(tomb, monsters, loop.now());
     } else if (move == '!') {
-      std::cout << "He raises the amulet.\n\n";
+      std::cout << "He raises the amulet. They cower for 3 s, then go back to what they did.\n\n";
       for (const Monster& monster : monsters) monster.mind.send("amulet");
     } else {
       if (move == '>') ++tomb.hero.x;
       if (move == 'v') ++tomb.hero.y;
       if (move == '^') --tomb.hero.y;
-      loop.advance(400ms);
+      loop.advance(300ms);
     }
     for (const Monster& monster : monsters) {
       if (monster.body.at != tomb.hero) continue;

@@ -1,5 +1,5 @@
 // A mummy's mind. Its senses run beside its states and talk to them by events. The amulet is a
-// transition on the root, and a history leads back from it.
+// transition on the root, and `back()` returns from it to whatever it interrupted.
 
 #include "mummy.hpp"
 
@@ -63,16 +63,17 @@ sceneflow::Flow<Mummy> make_flow() {
   flow.with<Perceive>();
   flow.on("amulet").to("cower");
 
-  auto roam = flow.state("roam");
-  auto wander = roam.state<Walk>("wander", Heading::anywhere, 800ms);
-  auto seek = roam.state<Walk>("seek", Heading::to_hero, 700ms);
-  auto chase = roam.state<Walk>("chase", Heading::to_hero, 400ms);
+  auto wander = flow.state<Walk>("wander", Heading::anywhere, 800ms);
   wander.on("hero.sensed").to("seek").on("hero.seen").to("chase");
-  seek.on("hero.lost").to("wander").on("hero.seen").to("chase");
-  chase.on("hero.lost").to("wander").on("hero.sensed").to("seek");
-  roam.history("as before");
 
-  flow.state<Walk>("cower", Heading::from_hero, 600ms).after(3s).to("as before");
+  // The hunt has two states within it. They share its way out, and it resumes in the one it left.
+  auto hunt = flow.state("hunt").initial("as before");
+  hunt.on("hero.lost").to("wander");
+  hunt.state<Walk>("seek", Heading::to_hero, 700ms).on("hero.seen").to("chase");
+  hunt.state<Walk>("chase", Heading::to_hero, 400ms).on("hero.sensed").to("seek");
+  hunt.history("as before").initial("seek");
+
+  flow.state<Walk>("cower", Heading::from_hero, 600ms).after(3s).back();
 
   return flow.build().value();
 }

@@ -65,6 +65,27 @@ TEST_F(TombScene, AnAmuletMakesItCowerForThreeSecondsAndThenGoBack) {
   }
 }
 
+TEST_F(TombScene, BothStatesOfTheHuntLeaveItByOneTransition) {
+  start_with_hero(behind_a_wall);
+  for (const Cell hero : {far_away, down_the_corridor, far_away}) {
+    tomb.hero = hero;
+    scene.advance(250ms);
+  }
+  EXPECT_THAT(scene, Visited("wander", "hunt", "seek", "wander", "hunt", "chase", "wander"));
+}
+
+TEST_F(TombScene, ItGoesBackToWhatEachAmuletInterrupted) {
+  start_with_hero(down_the_corridor);
+  scene.advance(100ms);
+  scene.send("amulet");
+  tomb.hero = {15, 1};
+  scene.advance(3150ms);  // it takes up the chase, and at its next look finds him gone
+  scene.send("amulet");
+  scene.advance(3s);
+  EXPECT_THAT(scene, Visited("wander", "hunt", "chase", "cower", "hunt", "chase", "wander", "cower",
+                             "wander"));
+}
+
 TEST_F(TombScene, ItBacksAwayWhileItCowers) {
   mummy.at = {5, 1};
   start_with_hero(down_the_corridor);
