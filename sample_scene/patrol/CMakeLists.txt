@@ -1,2 +1,2 @@
 sceneflow_sample()
-sceneflow_sample_prints("frozen.*strike.*flee.*The wall is safe")
+sceneflow_sample_prints("frozen.*strike.*flee .the weaker.*The wall is safe")

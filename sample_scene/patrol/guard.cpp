@@ -68,7 +68,7 @@ struct Strike : Command<Wall> {
     co_await wait(skill.wind_up);
     auto& [guard, intruder] = controller();
     intruder.health -= skill.damage;
-    if (intruder.health > 0) guard.health -= 3;  // the riposte
+    if (intruder.health > 0) guard.health -= intruder.health;  // a riposte with all he has left
     co_return success();
   }
 };
@@ -93,7 +93,7 @@ bool sees_intruder(const Wall& wall) {
          std::abs(wall.intruder.place - wall.guard.place) <= range_of_sight;
 }
 bool sees_nobody(const Wall& wall) { return !sees_intruder(wall); }
-bool badly_hurt(const Wall& wall) { return wall.guard.health <= 4; }
+bool is_weaker(const Wall& wall) { return wall.guard.health < wall.intruder.health; }
 
 }  // namespace
 
@@ -104,7 +104,7 @@ sceneflow::Flow<Wall> make_flow() {
   flow.state<Patrol>("patrol").when(named("sees_intruder", sees_intruder)).to("fight");
 
   auto fight = flow.state("fight");
-  fight.when(named("badly_hurt", badly_hurt)).to("flee");
+  fight.when(named("is_weaker", is_weaker)).to("flee");
   fight.when(named("sees_nobody", sees_nobody)).to("patrol");
   fight.state<CloseIn>("close in").on_success("pick skill");
   fight.state<PickSkill>("pick skill").on_success("strike");

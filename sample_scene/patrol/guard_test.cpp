@@ -52,18 +52,43 @@ TEST_F(PatrolScene, ItCleavesAStrongFoeAndJabsAWeakOneAndThenWalksOn) {
                              "strike", "patrol"));
 }
 
-TEST_F(PatrolScene, BadlyHurtItFleesInMidStrikeAndComesBackHealed) {
+TEST_F(PatrolScene, OnePointWeakerItFleesInMidStrikeAndComesBackHealed) {
   start_face_to_face();
   scene.advance(500ms);
-  wall.guard.health = 4;
+  wall.guard.health = wall.intruder.health - 1;
   scene.advance(4100ms);
   EXPECT_THAT(scene, Visited("patrol", "close in", "pick skill", "strike", "flee", "patrol"));
   EXPECT_EQ(wall.guard.health, full_health);
   EXPECT_EQ(wall.intruder.health, full_health);
 }
 
+TEST_F(PatrolScene, ItFightsAnEqualUntilARiposteLeavesItTheWeaker) {
+  start_face_to_face();
+  scene.advance(1100ms);
+  EXPECT_EQ(wall.guard.health, 3);
+  EXPECT_EQ(wall.intruder.health, 7);
+  EXPECT_THAT(scene, Visited("patrol", "close in", "pick skill", "strike", "flee"));
+}
+
+TEST_F(PatrolScene, HoweverHurtItFightsOnWhileItIsNotTheWeaker) {
+  wall.guard.health = wall.intruder.health = 1;
+  start_face_to_face();
+  scene.advance(600ms);
+  EXPECT_EQ(wall.intruder.health, 0);
+  EXPECT_THAT(scene, Visited("patrol", "close in", "pick skill", "strike", "patrol"));
+}
+
+TEST_F(PatrolScene, ItNeverStrikesAtAStrongerFoe) {
+  wall.intruder.health = full_health + 1;
+  scene.start();
+  scene.advance(7s);
+  EXPECT_THAT(scene, Visited("patrol", "close in", "flee", "patrol"));
+  EXPECT_EQ(wall.intruder.health, full_health + 1);
+}
+
 TEST_F(PatrolScene, WithAnotherSeedItLosesItsNerveAfterOneBlow) {
   wall.guard.place = wall.intruder.place;
+  wall.intruder.health = 6;
   Harness<Wall> other{make_flow(), wall, timid};
   other.start();
   other.advance(1100ms);
@@ -83,7 +108,7 @@ TEST_F(PatrolScene, ASpellDelaysTheBlowByItsLength) {
 
 TEST(PatrolExplored, TheGuardStaysAliveAndOnTheWall) {
   const Report report =
-      explore(make_flow(), [] { return Wall{{5}, {10, 7}}; })
+      explore(make_flow(), [] { return Wall{{5}, {10, 9}}; })
           .events(Spell{1s})
           .invariant("it lives", [](const Wall& wall) { return wall.guard.health > 0; })
           .invariant(

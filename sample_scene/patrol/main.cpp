@@ -29,14 +29,17 @@ int main() {
   sceneflow::StateMachine<patrol::Wall> guard{loop, patrol::make_flow(), wall, {.seed = 0}};
   guard.start();
 
-  std::cout << "The guard (G) flees when it loses its nerve, or with 4 health or less.\n\n"
-            << "   time  the wall                     guard  intruder  the guard's state\n";
+  std::cout
+      << "The guard (G) flees when it is weaker than the intruder (I), or loses its nerve.\n\n"
+      << "   time  the wall                     guard  intruder  the guard's state\n";
   std::string shown;
   int shown_health = 0;
   while (loop.now() < 60s) {
     if (loop.now() == 3500ms) guard.send(patrol::Spell{2s});
 
-    const std::string state = std::string{guard.active()[0]} + (guard.paused() ? " (frozen)" : "");
+    std::string state{guard.active()[0]};
+    if (guard.paused()) state += " (frozen)";
+    if (wall.guard.health < wall.intruder.health) state += " (the weaker)";
     if (state != shown || wall.intruder.health != shown_health) {
       std::cout << std::setw(5) << loop.now() / 1ms << "ms  " << picture(wall) << std::setw(7)
                 << wall.guard.health << std::setw(10) << wall.intruder.health << "  " << state
