@@ -1,2 +1,2 @@
 sceneflow_sample()
-sceneflow_sample_prints("sit.*A ball.*chase ball.*A mat.*sleep on mat.* 20s")
+sceneflow_sample_prints("sit.*A ball.*chase ball.*A mat.*sleep on mat.*A box.* in box.* 20s")

@@ -7,6 +7,7 @@
 #include <sceneflow/sceneflow.hpp>
 
 #include "pet.hpp"
+#include "toys.hpp"
 
 namespace {
 
@@ -16,15 +17,15 @@ using pets::Pet, pets::Toy;
 std::string picture(const pets::Toys& toys, const Pet& cat, const Pet& dog) {
   std::string yard(pets::yard_width, '.');
   const auto put = [&yard](int place, char sign) { yard[static_cast<std::size_t>(place)] = sign; };
-  for (const Toy& toy : toys) put(toy.place, toy.kind == Toy::ball ? 'o' : '=');
+  for (const Toy& toy : toys) put(toy.place, toy.sign);
   put(cat.place, 'C');
   put(dog.place, dog.place == cat.place ? '&' : 'D');
   return yard;
 }
 
-void describe(const Pet& pet, const sceneflow::MachineRef& mind) {
-  std::cout << "   " << std::left << std::setw(12) << mind.active()[0] << std::right << std::setw(4)
-            << pet.fun << std::setw(7) << pet.energy;
+void describe(const Pet& pet) {
+  std::cout << "   " << std::left << std::setw(12) << (pet.activity ? pet.activity->name : "sit")
+            << std::right << std::setw(4) << pet.fun << std::setw(7) << pet.energy;
 }
 
 }  // namespace
@@ -41,7 +42,7 @@ int main() {
   cat_mind.start();
   dog_mind.start();
 
-  const auto add = [&](Toy toy, const char* news) {
+  const auto add = [&](const Toy& toy, const char* news) {
     std::cout << "      " << news << '\n';
     toys.push_back(toy);
     cat_mind.send("toy.appeared");
@@ -51,12 +52,12 @@ int main() {
   std::cout << "time  the yard (& is both pets)        the cat (C)  fun energy"
                "   the dog (D)  fun energy\n";
   for (; loop.now() <= 20s; loop.advance(1s)) {
-    if (loop.now() == 2s) add({Toy::ball, 15}, "A ball (o) rolls in.");
-    if (loop.now() == 5s) add({Toy::mat, 1}, "A mat (=) is laid out.");
-    if (loop.now() == 12s) add({Toy::mat, 28}, "So is a second mat.");
+    if (loop.now() == 2s) add(pets::make_ball(15), "A ball (o) rolls in.");
+    if (loop.now() == 5s) add(pets::make_mat(1), "A mat (=) is laid out.");
+    if (loop.now() == 12s) add(pets::make_box(28), "A box (#) is delivered.");
     std::cout << std::setw(3) << loop.now() / 1s << "s  " << picture(toys, cat, dog);
-    describe(cat, cat_mind);
-    describe(dog, dog_mind);
+    describe(cat);
+    describe(dog);
     std::cout << '\n';
   }
 }

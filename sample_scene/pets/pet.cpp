@@ -1,5 +1,5 @@
-// A pet that does whatever scores best. Its needs change beside all its states, and two activities
-// share one subcommand.
+// A pet that does whatever scores best. It knows no toy: it weighs the activities that those in the
+// yard offer. Its needs change beside all its states.
 
 #include "pet.hpp"
 
@@ -14,25 +14,25 @@ namespace {
 using namespace std::chrono_literals;
 using sceneflow::Command, sceneflow::Task, sceneflow::fault, sceneflow::named, sceneflow::success;
 
-void change(int& need, int amount) { need = std::clamp(need + amount, 0, 100); }
-int distance(const Pet& pet, const Toy& toy) { return std::abs(toy.place - pet.place); }
+struct Offer {
+  Toy* toy = nullptr;
+  const Activity* activity = nullptr;
+  int lure = 0;
+};
 
-/// Null if the yard has none of that kind.
-Toy* nearest(const Pet& pet, Toy::Kind kind) {
-  Toy* best = nullptr;
+/// An activity lures by its appeal, less the way to its toy. The offer is empty if none does.
+Offer best_offer(const Pet& pet) {
+  Offer best;
   for (Toy& toy : pet.toys) {
-    if (toy.kind == kind && (!best || distance(pet, toy) < distance(pet, *best))) best = &toy;
+    for (const Activity& activity : toy.activities) {
+      const int lure = activity.appeal(pet) - std::abs(toy.place - pet.place);
+      if (lure > best.lure) best = {&toy, &activity, lure};
+    }
   }
   return best;
 }
 
-/// A toy tempts by how much the pet lacks what it gives, less the way there.
-int lure(const Pet& pet, Toy::Kind kind, int need) {
-  const Toy* toy = nearest(pet, kind);
-  return toy ? 100 - need - distance(pet, *toy) : 0;
-}
-int boredom(const Pet& pet) { return lure(pet, Toy::ball, pet.fun); }
-int tiredness(const Pet& pet) { return lure(pet, Toy::mat, pet.energy); }
+int temptation(const Pet& pet) { return best_offer(pet).lure; }
 int laziness(const Pet& /*pet*/) { return 25; }
 
 struct WearDown : Command<Pet> {
@@ -60,32 +60,16 @@ struct RunTo : Command<Pet> {
   const Toy& toy;
 };
 
-struct ChaseBall : Command<Pet> {
+struct UseToy : Command<Pet> {
   Task run() override {
-    Pet& pet = controller();
-    Toy* ball = nearest(pet, Toy::ball);
-    if (!ball) co_return fault("there is no ball");
-    co_await spawn<RunTo>(*ball);
-    co_await wait(500ms);  // the pounce
-    ball->place = random().between(0, yard_width - 1);
-    change(pet.fun, 25);
-    change(pet.energy, -15);
-    co_return success();
+    const Offer offer = best_offer(controller());
+    if (!offer.toy) co_return fault("no toy tempts it");
+    controller().activity = offer.activity;
+    co_await spawn<RunTo>(*offer.toy);
+    co_return co_await offer.activity->perform(*this, *offer.toy);
   }
-};
 
-struct SleepOnMat : Command<Pet> {
-  Task run() override {
-    Pet& pet = controller();
-    const Toy* mat = nearest(pet, Toy::mat);
-    if (!mat) co_return fault("there is no mat");
-    co_await spawn<RunTo>(*mat);
-    while (pet.energy < 90) {
-      co_await wait(500ms);
-      change(pet.energy, 10);
-    }
-    co_return success();
-  }
+  void on_stop(sceneflow::RunStatus /*status*/) override { controller().activity = nullptr; }
 };
 
 }  // namespace
@@ -94,13 +78,11 @@ sceneflow::Flow<Pet> make_flow() {
   sceneflow::FlowBuilder<Pet> flow;
   flow.with<WearDown>();
 
-  // Without its toy an activity scores 0, so sitting beats it.
-  flow.state("choose").on_success().to_best({{"sit", named("laziness", laziness)},
-                                             {"chase ball", named("boredom", boredom)},
-                                             {"sleep on mat", named("tiredness", tiredness)}});
+  auto choose = flow.state("choose");
+  choose.on_success().to_best(
+      {{"sit", named("laziness", laziness)}, {"use toy", named("temptation", temptation)}});
   flow.state("sit").after(1s).to("choose").on("toy.appeared").to("choose");
-  flow.state<ChaseBall>("chase ball").then("choose");
-  flow.state<SleepOnMat>("sleep on mat").then("choose");
+  flow.state<UseToy>("use toy").then("choose");
 
   return flow.build().value();
 }
