@@ -26,7 +26,8 @@ include(cmake/tests.cmake)
 set(core_layers core expression loop command steps flow machine persist introspect api quest script
                 diagram)
 sceneflow_core(${core_layers})
-sceneflow_folders(framework/src/files framework/src/explorer framework/src/testing
+sceneflow_folders(framework/src/files framework/src/explorer framework/src/prover
+                  framework/src/testing
                   framework/src/inspector framework/cli)
 
 if(SCENEFLOW_INSTALL)

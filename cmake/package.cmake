@@ -24,7 +24,7 @@ endif()
 # The inspector goes as source, with the private headers, to be compiled against the game's ImGui.
 set(source_dir "${CMAKE_INSTALL_DATADIR}/sceneflow/src")
 install(DIRECTORY framework/src/ DESTINATION "${source_dir}" FILES_MATCHING
-        PATTERN "*.hpp" REGEX "/src/inspector/[^/]*\\.cpp$" REGEX "/src/(files|explorer|testing)$" EXCLUDE)
+        PATTERN "*.hpp" REGEX "/src/inspector/[^/]*\\.cpp$" REGEX "/src/(files|explorer|prover|testing)$" EXCLUDE)
 
 configure_package_config_file(cmake/sceneflow-config.cmake.in sceneflow-config.cmake
   INSTALL_DESTINATION "${package_dir}" PATH_VARS source_dir)

@@ -13,7 +13,7 @@ from pathlib import Path
 # In order. Layers that `|` joins may not know one another.
 ORDER = """core expression loop command steps flow machine persist introspect api quest script diagram
            files/io files/yaml_tree files/common files/yaml|files/scxml|files/json files
-           explorer testing inspector cli""".split()
+           explorer prover testing inspector cli""".split()
 RANK = {layer: rank for rank, peers in enumerate(ORDER) for layer in peers.split("|")}
 LAST_OF_CORE = "diagram"
 

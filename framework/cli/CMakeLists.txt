@@ -1,3 +1,3 @@
-sceneflow_program(NEEDS files explorer CLI11)
+sceneflow_program(NEEDS files explorer prover CLI11)
 # CLI11 costs more to compile than all the rest.
 set_source_files_properties(arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

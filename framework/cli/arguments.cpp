@@ -54,6 +54,7 @@ void describe_commands(CLI::App& app, Request& request,
   running.add_option("--script", request.script, "Steps to take first")->type_name("FILE");
   running.add_flag("--json", request.json, "Print a line of JSON after the start and each step");
   add_number(running, "--seed", request.seed, 0, "For random transitions (the script's, or 0)");
+  running.add_flag("--slow-exits", request.slow_exits, "A via waits for succeed or fail too");
   running.footer(step_help);
 
   CLI::App& exploring = add("explore", &explore, "Find what a flow can reach, and where it sticks");
@@ -62,6 +63,14 @@ void describe_commands(CLI::App& app, Request& request,
   add_number(exploring, "--seed", request.seed, 0, "Picks those orders (0)");
   exploring.add_flag("--fail-anything", request.fail_anything,
                      "Also fail commands that have no fault route");
+  exploring.add_flag("--prove", request.prove,
+                     "Search all situations, for one from which it cannot end");
+  exploring.add_option("--reach", request.reach, "Prove that of a state, in place of the end")
+      ->type_name("STATE");
+  exploring.add_option("--always", request.always, "Also prove that this holds")
+      ->type_name("EXPR")
+      ->allow_extra_args(false);
+  add_number(exploring, "--limit", request.limit, 1, "The most situations to search (2000000)");
 
   CLI::App& converting = add("convert", &convert, "Turn YAML into SCXML, or SCXML into YAML");
   converting.add_option("-o,--output", request.output, "Ends in .yaml, .yml or .scxml")

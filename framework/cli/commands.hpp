@@ -12,7 +12,7 @@ namespace sceneflow::cli {
 inline constexpr const char* step_help = R"(Steps, each one argument or one line:
   send NAME [TEXT]         succeed STATE         set NAME true|false|0.7     save FILE
   wait 1.5s [x90]          fail STATE [REASON]   pause, resume, stop         restore FILE
-  expect STATE...                                                            reload FILE)";
+  expect STATE...                                set VARIABLE 3|2min|"text"  reload FILE)";
 
 /// What the command line said. Each command reads its own part. Paths are UTF-8.
 struct Request {
@@ -28,6 +28,11 @@ struct Request {
   std::optional<std::size_t> runs;
   std::optional<std::size_t> depth;
   bool fail_anything = false;
+  bool slow_exits = false;
+  bool prove = false;
+  std::optional<std::string> reach;
+  std::vector<std::string> always;
+  std::optional<std::size_t> limit;
 };
 
 Exit check(const Request& request, const Console& console);
@@ -35,6 +40,7 @@ Exit draw(const Request& request, const Console& console);
 Exit convert(const Request& request, const Console& console);
 Exit run(const Request& request, const Console& console);
 Exit explore(const Request& request, const Console& console);
+Exit prove(const Request& request, const Console& console);
 
 /// The whole program. The arguments do not include its name.
 Exit run_program(std::vector<std::string> arguments, const Console& console);

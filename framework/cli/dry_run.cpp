@@ -23,14 +23,14 @@ Result<void> and_then(const Result<T>& first, const Use& use) {
 
 }  // namespace
 
-DryRun::DryRun(const BareFlow& flow, std::uint64_t seed)
+DryRun::DryRun(const BareFlow& flow, detail::Exits exits, std::uint64_t seed)
     : BareMachine(flow, seed),
       Probe(state_machine),
-      player_(stepped_loop, state_machine, file_hooks()) {
+      player_(stepped_loop, state_machine, file_hooks(exits)) {
   state_machine.start();
 }
 
-detail::ScriptPlayer::Hooks DryRun::file_hooks() {
+detail::ScriptPlayer::Hooks DryRun::file_hooks(detail::Exits exits) {
   const auto save = [this](const std::string& file) {
     return and_then(state_machine.snapshot(), [&](const Snapshot& snapshot) {
       return save_snapshot(snapshot, detail::text_as_path(file));
@@ -40,8 +40,8 @@ detail::ScriptPlayer::Hooks DryRun::file_hooks() {
     return and_then(load_snapshot(detail::text_as_path(file)),
                     [&](const Snapshot& snapshot) { return state_machine.restore(snapshot); });
   };
-  const auto reload = [this](const std::string& file) {
-    return and_then(load_bare_flow(file),
+  const auto reload = [this, exits](const std::string& file) {
+    return and_then(load_bare_flow(file, exits),
                     [&](const BareFlow& flow) { return state_machine.reload(flow); });
   };
   return {save, restore, reload};
@@ -51,6 +51,8 @@ StepReport DryRun::take_report(std::string step) {
   report_.step = std::move(step);
   report_.time = stepped_loop.now();
   for (const std::string_view state : state_machine.active()) report_.active.emplace_back(state);
+  report_.variables = detail::variables_in(state_machine);
+  report_.has_new_values = std::exchange(reported_, report_.variables) != report_.variables;
   report_.status = state_machine.status();
   if (const Outcome* outcome = state_machine.outcome()) report_.reason = outcome->reason();
   report_.paused = state_machine.paused() && !state_machine.finished();

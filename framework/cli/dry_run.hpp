@@ -27,7 +27,7 @@ struct BareMachine {
 class DryRun final : BareMachine, detail::Probe {
  public:
   /// Starts the machine.
-  DryRun(const BareFlow& flow, std::uint64_t seed);
+  DryRun(const BareFlow& flow, detail::Exits exits, std::uint64_t seed);
 
   /// Stops the machine, which would otherwise run on as the pauses of steps end.
   ~DryRun() override { machine().stop(); }
@@ -46,7 +46,7 @@ class DryRun final : BareMachine, detail::Probe {
   [[nodiscard]] std::vector<Option> options() const;
 
  private:
-  detail::ScriptPlayer::Hooks file_hooks();
+  detail::ScriptPlayer::Hooks file_hooks(detail::Exits exits);
   void add_settings(std::vector<Option>& options) const;
   void log(const char* what, std::string_view name);
 
@@ -58,6 +58,7 @@ class DryRun final : BareMachine, detail::Probe {
   void on_command_stopped(const detail::CommandNode& command) override;
 
   StepReport report_;
+  std::vector<detail::VariableView> reported_;
   detail::ScriptPlayer player_;
 };
 

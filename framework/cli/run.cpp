@@ -58,8 +58,9 @@ Result<GivenSteps> steps_of(const Request& request) {
 /// Plays steps and prints what each did, in JSON or for a person.
 class Runner {
  public:
-  Runner(const BareFlow& flow, std::optional<std::uint64_t> seed, bool json, const Console& console)
-      : run_(flow, seed.value_or(0)), console_(console), json_(json), takes_a_seed_(!seed) {
+  Runner(const BareFlow& flow, detail::Exits exits, std::optional<std::uint64_t> seed, bool json,
+         const Console& console)
+      : run_(flow, exits, seed.value_or(0)), console_(console), json_(json), takes_a_seed_(!seed) {
     print_report("start", true);
   }
 
@@ -140,7 +141,8 @@ class Runner {
 }  // namespace
 
 Exit run(const Request& request, const Console& console) {
-  const Result<BareFlow> flow = load_bare_flow(request.flow);
+  const detail::Exits exits{request.slow_exits};
+  const Result<BareFlow> flow = load_bare_flow(request.flow, exits);
   const Result<GivenSteps> given = steps_of(request);
   console.report(flow);
   console.report(given);
@@ -155,7 +157,7 @@ Exit run(const Request& request, const Console& console) {
   if (!flow || !given) return Exit::problem;
 
   const auto& [script, seed] = given.value();
-  Runner runner{flow.value(), request.seed ? request.seed : seed, request.json, console};
+  Runner runner{flow.value(), exits, request.seed ? request.seed : seed, request.json, console};
   const bool has_steps = request.script || !request.steps.empty();
   const bool went_well = has_steps ? runner.play(script, true) : runner.prompt();
   return went_well ? Exit::fine : Exit::problem;

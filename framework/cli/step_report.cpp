@@ -32,6 +32,18 @@ json::value json_milliseconds(Duration time) {
   return std::chrono::duration<double, std::milli>{time}.count();
 }
 
+/// A duration is in milliseconds.
+json::value json_value(const detail::Value& value) {
+  using enum detail::ValueType;
+  if (value.type == integer) return value.whole;
+  if (value.type == boolean) return value.whole != 0;
+  if (value.type == duration) return json_milliseconds(Duration{value.whole});
+  if (value.type == text) return json_string(value.text);
+  if (value.type == none) return nullptr;
+  const auto whole = detail::parse_value(text_of(value), integer);
+  return whole ? json::value(whole->whole) : json::value(value.number);
+}
+
 }  // namespace
 
 std::string printable_list(std::span<const std::string> names) {
@@ -46,6 +58,10 @@ std::string as_lines(const StepReport& report) {
   text += report.paused ? "paused" : to_string(report.status);
   text += " in " + printable_list(report.active);
   if (report.status == RunStatus::faulted) text += ": " + detail::printable(report.reason);
+  if (report.has_new_values && !report.variables.empty()) {
+    text += "\n  with " +
+            detail::printable(detail::join_text(report.variables, ", ", detail::describe_variable));
+  }
   return text + '\n';
 }
 
@@ -57,6 +73,11 @@ std::string as_json(const StepReport& report) {
   line["active"] = json_array(report.active);
   line["status"] = json_string(to_string(report.status));
   if (report.status == RunStatus::faulted) line["reason"] = json_string(report.reason);
+  if (!report.variables.empty()) {
+    json::object& variables = line["vars"].emplace_object();
+    for (const auto& [path, value] : report.variables)
+      variables[json_string(path)] = json_value(value);
+  }
   return json::serialize(line) + '\n';
 }
 

@@ -7,6 +7,8 @@
 #include <sceneflow/duration.hpp>
 #include <sceneflow/outcome.hpp>
 
+#include "introspect/variable_view.hpp"
+
 namespace sceneflow::cli {
 
 /// What a step did, and where the machine stands after it.
@@ -16,9 +18,11 @@ struct StepReport {
   std::vector<std::string> log;    // "enter play", "start Play", "do flash"
   std::vector<std::string> notes;  // for people only: "nothing takes 'jump'"
   std::vector<std::string> active;
+  std::vector<detail::VariableView> variables;
   RunStatus status = RunStatus::running;
   std::string reason;  // of a fault
   bool paused = false;
+  bool has_new_values = false;  // of the variables
 };
 
 /// "a, b, c", safe to show in a terminal.

@@ -98,7 +98,10 @@ void Adventure::look() {
     out_ << "\nThe map is broken: " << machine_.outcome()->reason() << '\n';
     return;
   }
+  for (const std::string& line : std::exchange(player_.heard_on_the_way, {})) out_ << line << '\n';
   out_ << "\n== " << title_of(machine_.active().front()) << " ==\n" << player_.sees << '\n';
+  for (const std::string& line : std::exchange(player_.hears, {})) out_ << line << '\n';
+  if (player_.status) out_ << '[' << player_.status() << "]\n";
   for (const sceneflow::Choice& exit : machine_.choices()) {
     out_ << "  " << exit.event << (exit.targets.empty() ? "" : ": " + title_of(exit.targets[0]))
          << '\n';

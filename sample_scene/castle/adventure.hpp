@@ -7,7 +7,7 @@
 
 #include <sceneflow/flow_watcher.hpp>
 
-#include "castle/room.hpp"
+#include "castle/commands.hpp"
 
 namespace castle {
 

@@ -16,6 +16,8 @@ namespace {
 using namespace std::chrono_literals;
 using namespace sceneflow::testing;
 using castle::Player;
+using ::testing::AllOf;
+using ::testing::EndsWith;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 namespace fs = std::filesystem;
@@ -125,6 +127,36 @@ TEST_F(CastleGame, ASaveHoldsTheRoomAndHowHighTheWaterIs) {
   EXPECT_THAT(type({"wait"}), HasSubstr("Gold Vault"));
   EXPECT_THAT(type({"wait"}), HasSubstr("The castle keeps you."));
   EXPECT_TRUE(game_->over());
+}
+
+TEST_F(CastleGame, TheQuestHasASceneACounterAndAClock) {
+  EXPECT_THAT(type({"up", "east", "east"}),
+              EndsWith("She opens one eye.\n\"3 herbs from the yard, brewed in my stillroom. I "
+                       "have 9min.\"\n  promise\n  leave\n"));
+  EXPECT_THAT(type({"promise"}),
+              AllOf(StartsWith("She presses a key into your hand.\n\n== Kitchen Yard"),
+                    HasSubstr("[Herbs: 0 of 3. Time left: 8 min.]\n")));
+  EXPECT_THAT(type({"pick sage", "north", "pick thyme"}),
+              HasSubstr("[Herbs: 2 of 3. Time left: 5 min.]"));
+  EXPECT_THAT(type({"east", "pick rue", "west", "down", "unlock cupboard", "unlock door"}),
+              HasSubstr("With honey, too."));
+  EXPECT_THAT(type({"follow"}), EndsWith("You are both free.\n"));
+  EXPECT_TRUE(game_->over());
+}
+
+TEST_F(CastleGame, TheQuestCanBeFailedAndThenNotTakenAgain) {
+  type({"up", "east", "east", "promise", "pick sage", "save"});
+  begin();
+  EXPECT_THAT(type({"load"}), HasSubstr("[Herbs: 1 of 3. Time left: 7 min.]\n  north"));
+  EXPECT_THAT(type({"wait", "wait", "wait", "wait", "wait", "wait", "wait"}),
+              HasSubstr("She no longer knows you.\n  west"));
+  EXPECT_THAT(type({"west", "east"}), StartsWith("There is no such way from here."));
+}
+
+TEST_F(CastleGame, ASaveInTheSceneDoesNotPlayItsLinesAgain) {
+  type({"up", "east", "east", "save"});
+  begin();
+  EXPECT_THAT(type({"load"}), EndsWith("nobody came back for her.\n  promise\n  leave\n"));
 }
 
 TEST_F(CastleGame, ASaveThatIsMissingOrCutShortChangesNothing) {

@@ -15,6 +15,7 @@ target_link_libraries(bench_harness PUBLIC sceneflow)
 file(GLOB workloads CONFIGURE_DEPENDS workloads/*.cpp)
 add_library(bench_workloads OBJECT ${workloads})
 target_link_libraries(bench_workloads PRIVATE bench_harness)
+target_include_directories(bench_workloads PRIVATE "${PROJECT_SOURCE_DIR}/framework/src")
 target_link_libraries(benchmarks PRIVATE bench_harness bench_workloads)
 
 add_executable(counted harness/count_main.cpp)

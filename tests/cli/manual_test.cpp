@@ -30,7 +30,8 @@ TEST_P(Manual, TheProgramPrintsWhatTheSessionShows) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Sessions, Manual,
-                         testing::Values("check.txt", "prompt.txt", "json.txt", "explore.txt"));
+                         testing::Values("check.txt", "prompt.txt", "json.txt", "explore.txt",
+                                         "herbs.txt", "proved.txt", "soft_lock.txt"));
 
 }  // namespace
 }  // namespace manual_test

@@ -60,6 +60,20 @@ class Sampler {
     return made;
   }
 
+  /// Of variables, and their comparisons with literals and one another.
+  std::string plain_condition(int depth) {
+    const std::string sign = one_in(3) ? "not " : "";
+    if (depth > 0 && !one_in(4)) {
+      const std::string left = plain_condition(depth - 1);
+      const char* symbol = one_in(2) ? " and " : " or ";
+      return sign + '(' + left + symbol + plain_condition(depth - 1) + ')';
+    }
+    const std::string symbol = std::array{"==", "!=", "<", "<=", ">", ">="}[below(6)];
+    const std::string other = std::array{"1", "2", "3", "needed", "herbs"}[below(5)];
+    return sign + std::array<std::string, 3>{"done", "herbs" + symbol + other,
+                                             other + symbol + "herbs"}[below(3)];
+  }
+
   /// With one character changed, added or removed.
   std::string damaged(std::string text) {
     constexpr std::string_view letters = "()'\"\\.!=<&|-+e1 s\xff";
@@ -124,6 +138,15 @@ TEST(ExpressionProperties, TheValueIsExactOrElseThereIsAFault) {
   }
   EXPECT_GT(faults, 300);
   EXPECT_LT(faults, 1500);
+}
+
+TEST(ExpressionProperties, ADecisionAgreesWithTheEvaluator) {
+  Sandbox box;
+  for (std::uint64_t seed = 0; seed < 1000; ++seed) {
+    const std::string text = Sampler{seed}.plain_condition(3);
+    box.evaluate(std::get<Expression>(box.compile(text)));  // which throws if they differ
+  }
+  EXPECT_EQ(box.decisions, 1000);
 }
 
 TEST(ExpressionProperties, AnyTextIsRefusedOrMeansTheSameInBothDialects) {

@@ -48,6 +48,11 @@ class Sandbox {
   Answer evaluate(const Expression& expression) {
     Run run{*this};
     Value value = run.value(expression.term->root());
+    if (const Decision& quick = expression.term->decision; !quick.empty()) {
+      ++decisions;
+      if (Value::of_boolean(quick.holds(model.first_values.data())) != value)
+        refuse("the decision differs: " + expression.text);
+    }
     if (run.trouble() != Trouble::none) return {{}, run.trouble(), run.complaint()};
     return {std::move(value), Trouble::none, {}};
   }
@@ -55,6 +60,7 @@ class Sandbox {
   Model model;
   std::optional<Event> event;
   std::vector<std::string> calls;
+  int decisions = 0;  // how often `evaluate` has also checked the quick form
 
  private:
   struct Run final : Evaluator {

@@ -92,6 +92,15 @@ struct Inspecting : ::testing::Test {
   }};
 };
 
+TEST_F(Inspecting, ItShowsTheVariables) {
+  FlowBuilder<Game> scene;
+  scene.var("herbs", 0).var("item", "100% ##herb").state<Play>("play").final();
+  watch(scene.build().value());
+  machine->set_var("herbs", 2);
+  EXPECT_THAT(screen.lines(),
+              ::testing::IsSupersetOf({"Variables", "herbs 2", "item 100% ##herb"}));
+}
+
 TEST_F(Inspecting, MarksActiveSuspendedAndFinishingStates) {
   loop->advance(2500ms);
   EXPECT_THAT(section("States"),

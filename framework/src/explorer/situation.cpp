@@ -4,7 +4,9 @@
 #include <map>
 #include <set>
 
+#include "introspect/variable_view.hpp"
 #include "introspect/view_queries.hpp"
+#include "quest/commands.hpp"
 #include "script/step_targets.hpp"
 
 namespace sceneflow::detail::exploring {
@@ -43,6 +45,14 @@ void add_innermost(const StateView& view, const std::string& path,
   if (names.size() == before && !name.empty()) names.push_back(path_to(path, name));
 }
 
+/// A counter or a text that grows must not make endless situations.
+std::string roughly(const Value& value) {
+  if (value.type == ValueType::text) return value.text.substr(0, 32);
+  const double amount =
+      value.type == ValueType::number ? value.number : static_cast<double>(value.whole);
+  return std::to_string(static_cast<int>(std::clamp(amount, -1.0, 20.0)));
+}
+
 /// Three flags as one letter.
 char letter_for(bool first, bool second, bool third) {
   return static_cast<char>('a' + (first ? 1 : 0) + (second ? 2 : 0) + (third ? 4 : 0));
@@ -68,6 +78,8 @@ std::string signature_of(const TestDriver& driver, const FlowView& view, const F
   signature +=
       letter_for(driver.next_deadline() != never, driver.needs_frame(), driver.is_pausing());
   for (const std::string_view name : names) (signature += name) += '\n';
+  for (const VariableView& variable : variables_in(driver.machine()))
+    (signature += roughly(variable.value)) += '\n';
   return signature;
 }
 
@@ -130,13 +142,19 @@ std::vector<RunningCommand> running_commands(const FlowView& view) {
   std::vector<RunningCommand> commands;
   for (StepTarget& target : step_targets(view)) {
     commands.push_back({std::move(target.name), std::move(target.states),
-                        routed.contains(target.command), !target.command->inner_flow.empty()});
+                        routed.contains(target.command),
+                        !target.command->inner_flow.empty() || is_script(*target.command->type)});
   }
   return commands;
 }
 
 bool is_in_final_state(const StateView& root) {
   return !root.children.empty() && root.children.front().state->model->ends_the_flow();
+}
+
+bool ends_by_script(const StateView& root) {
+  const CommandSpec* own = is_in_final_state(root) ? root.children.front().state->command : nullptr;
+  return own != nullptr && own->script;
 }
 
 }  // namespace sceneflow::detail::exploring

@@ -36,7 +36,7 @@ struct RunningCommand {
   std::string name;                          // as the step names it
   std::vector<const CompiledState*> states;  // that it runs in, one in each flow
   bool has_fault_route;
-  bool runs_a_flow;
+  bool runs_a_flow;  // or a script
 
   /// Whether it runs in that state or below it.
   [[nodiscard]] bool lies_within(const CompiledState& ancestor) const;
@@ -46,5 +46,8 @@ std::vector<RunningCommand> running_commands(const FlowView& view);
 
 /// Whether the flow is in a top-level final state, or has ended in one.
 bool is_in_final_state(const StateView& root);
+
+/// The same for one that has a script, whose `fail` is an ending like any other.
+bool ends_by_script(const StateView& root);
 
 }  // namespace sceneflow::detail::exploring

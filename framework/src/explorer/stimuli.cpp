@@ -31,6 +31,12 @@ bool is_done_event(std::string_view name) {
   return EventPattern{"done.state"}.matches(event) || EventPattern{"done.invoke"}.matches(event);
 }
 
+std::vector<const Definition*> definitions_in(const FlowIndex& flows) {
+  std::vector<const Definition*> definitions;
+  for (const FlowIndex::Entry& flow : flows.flows()) definitions.push_back(flow.definition.get());
+  return definitions;
+}
+
 /// An order in which two stimuli are equal if they do the same.
 bool comes_before(const Stimulus& left, const Stimulus& right) {
   if (left.final_step != right.final_step) return left.final_step < right.final_step;
@@ -123,7 +129,7 @@ class StimulusSource::List {
     return steps;
   }
 
-  /// An included flow is no stand-in: it succeeds only by getting to its own end.
+  /// An included flow or a script is no stand-in: it succeeds only by getting to its own end.
   [[nodiscard]] Script succeed(const RunningCommand& command) const {
     if (!settings_.succeed_commands || command.runs_a_flow) return {};
     return {{.kind = Step::Kind::succeed, .name = command.name}};
@@ -181,7 +187,10 @@ class StimulusSource::List {
 };
 
 StimulusSource::StimulusSource(const ExplorerSettings& settings, const FlowIndex& flows)
-    : settings_(settings), flows_(flows), samples_(samples_of(settings.events)) {
+    : settings_(settings),
+      flows_(flows),
+      samples_(samples_of(settings.events)),
+      payloads_(definitions_in(flows)) {
   for (const Sample& sample : samples_) sends_.push_back(sample.step);
   KnownNames names;
   for (const FlowIndex::Entry& flow : flows.flows()) {
@@ -222,8 +231,10 @@ Script StimulusSource::sends_for(const EventPattern& pattern) const {
   }
   const bool is_raised = raises_done_events_ && is_done_event(pattern.name);
   if (steps.empty() && !pattern.needs_payload() && !is_raised) {
-    steps.push_back({.kind = Step::Kind::send,
-                     .name = std::string{pattern.name == "*" ? "anything" : pattern.name}});
+    const std::string name{pattern.name == "*" ? "anything" : pattern.name};
+    for (std::optional<std::string>& payload : payloads_.of(name, {})) {
+      steps.push_back({.kind = Step::Kind::send, .name = name, .text = std::move(payload)});
+    }
   }
   return steps;
 }

@@ -6,6 +6,7 @@
 #include <sceneflow/detail/explorer.hpp>
 #include <sceneflow/random.hpp>
 
+#include "explorer/payloads.hpp"
 #include "explorer/situation.hpp"
 
 namespace sceneflow::detail::exploring {
@@ -69,6 +70,7 @@ class StimulusSource {
   const FlowIndex& flows_;
   bool raises_done_events_ = false;  // one of the flows does, so no step may send them
   std::vector<Sample> samples_;
+  Payloads payloads_;
   Script sends_;   // of every event that is known
   Script values_;  // every `set`
 };

@@ -43,15 +43,6 @@ constexpr bool divides(Operator op) noexcept {
   return op == Operator::divide || op == Operator::remainder;
 }
 
-template <class T>
-bool is_true_of(Operator comparison, const T& left, const T& right) noexcept {
-  // For each comparison from `equal` on, three bits: whether it holds for less, equal and greater.
-  constexpr unsigned holds = 0b110'100'011'001'101'010;
-  const unsigned order = (left >= right ? 1U : 0U) + (left > right ? 1U : 0U);
-  const unsigned which = static_cast<unsigned>(comparison) - static_cast<unsigned>(Operator::equal);
-  return ((holds >> (3 * which + order)) & 1U) != 0;
-}
-
 /// The text of an event's payload, or of the entry `key` of its args.
 std::optional<std::string> payload_text(const Event& event, std::string_view key) {
   if (const Args* args = event.payload<Args>()) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "expression/decision.hpp"
 #include "expression/value.hpp"
 
 namespace sceneflow::detail {
@@ -51,8 +52,22 @@ constexpr bool is_equality(Operator op) noexcept {
 constexpr bool calls_the_game(Operator op) noexcept {
   return op == Operator::guard || op == Operator::score;
 }
+constexpr bool reads_variable(Operator op) noexcept {
+  return op == Operator::variable || op == Operator::late_variable;
+}
 constexpr bool reads_payload(Operator op) noexcept {
   return op == Operator::payload || op == Operator::payload_entry;
+}
+constexpr bool reads_event(Operator op) noexcept {
+  return reads_payload(op) || op == Operator::event_name;
+}
+
+template <class T>
+constexpr bool is_true_of(Operator comparison, const T& left, const T& right) noexcept {
+  if (is_equality(comparison)) return (left == right) == (comparison == Operator::equal);
+  if (comparison == Operator::less) return left < right;
+  if (comparison == Operator::greater) return left > right;
+  return comparison == Operator::less_equal ? left <= right : left >= right;
 }
 
 /// How tightly an operator binds. `not` binds loosely, as in Python, and `!` as tightly as a sign.
@@ -92,6 +107,7 @@ struct Term {
   [[nodiscard]] const Operation& root() const noexcept { return operations.back(); }
 
   std::vector<Operation> operations;  // each after its operands
+  Decision decision;                  // the same in a quicker form, if there is one
   bool is_guessed = false;            // nothing in it says what type it has, as with a lone payload
 };
 

@@ -45,6 +45,7 @@ class TypeCheck {
   std::optional<Mistake> run(ValueType wanted) {
     term_.is_guessed = is_open_.back();
     check(term_.operations.back(), wanted);
+    if (!mistake_) term_.decision = Decision{term_.root()};
     return std::move(mistake_);
   }
 

@@ -19,13 +19,14 @@ CommandMaker stand_in_maker() {
 
 }  // namespace
 
-Registry<NoGame> stand_in_registry() {
+Registry<NoGame> stand_in_registry(Exits exits) {
   static const Bindings::StandIns stand_ins{
       stand_in_maker<StandIn>(), stand_in_maker<StandInVia>(),
       make_registered_callback<Purpose::score, NoGame>(
           [](NoGame&, const Cause&, const Args&) { return 0; })};
+  static const Bindings::StandIns slow{stand_ins.command, stand_ins.command, stand_ins.callback};
   Registry<NoGame> registry;
-  Access::impl(registry).stand_ins = &stand_ins;
+  Access::impl(registry).stand_ins = exits == Exits::slow ? &slow : &stand_ins;
   return registry;
 }
 

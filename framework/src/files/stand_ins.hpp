@@ -7,8 +7,12 @@ namespace sceneflow::detail {
 /// The controller of a flow that runs without its game.
 struct NoGame {};
 
-/// A registry that accepts every name, for `load_flow` and `parse_flow`. A command waits for ever
-/// and a `via` command succeeds at once. Guards and scores give 0, and actions do nothing.
-Registry<NoGame> stand_in_registry();
+/// Whether the stand-in for a `via`, `exit_via` or `overlap` succeeds at once, or waits as any
+/// other.
+enum class Exits : bool { instant, slow };
+
+/// A registry that accepts every name, for `load_flow` and `parse_flow`. A command waits for ever.
+/// Guards and scores give 0, and actions do nothing.
+Registry<NoGame> stand_in_registry(Exits exits = Exits::instant);
 
 }  // namespace sceneflow::detail

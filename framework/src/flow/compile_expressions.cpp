@@ -13,10 +13,6 @@ namespace {
 
 using Guesses = FlowVocabulary::Guesses;
 
-bool reads_event(const Operation& operation) {
-  return reads_payload(operation.op) || operation.op == Operator::event_name;
-}
-
 /// A visitor for `Walk`.
 class ExpressionCompiler {
  public:
@@ -88,7 +84,7 @@ class ExpressionCompiler {
     }
     expression.term = std::make_shared<const Term>(std::move(std::get<Term>(compiled)));
     const auto& operations = expression.term->operations;
-    if (const auto reader = std::ranges::find_if(operations, reads_event);
+    if (const auto reader = std::ranges::find_if(operations, reads_event, &Operation::op);
         reader != operations.end() && event == EventAtHand::never) {
       findings_.error(place_in(expression, reader->offset),
                       "there is no event here; keep what you need in a variable when it comes");

@@ -9,7 +9,7 @@
 namespace sceneflow::detail {
 namespace {
 
-/// FNV-1a of what a line says, whatever its place and layout. Saves hold it, so it must not change.
+/// FNV-1a of what a line says, wherever it stands. Saves hold it, so it must not change.
 class ContentHash {
  public:
   [[nodiscard]] std::string text() const {
@@ -33,6 +33,13 @@ class ContentHash {
     for (const Line& inner : line.lines) add(inner.key);
   }
 
+  /// With its id, and the number of lines inside it.
+  void add_whole(const Line& line) {
+    add(line.id);
+    add_number(std::ssize(line.lines));
+    add(line);
+  }
+
  private:
   void add(std::string_view text) {
     for (const char byte : text) hash_ = (hash_ ^ static_cast<unsigned char>(byte)) * prime;
@@ -53,11 +60,7 @@ class ContentHash {
     add_all(node_of(args).items);
   }
 
-  void add(const Expression& expression) {
-    std::string text = expression.text;
-    std::erase_if(text, [](char c) { return c == ' ' || c == '\n' || c == '\t'; });
-    add(text);
-  }
+  void add(const Expression& expression) { add(expression.text); }
 
   void add(const Guard& guard) {
     add_number(guard.negated ? 1 : 0);
@@ -106,7 +109,11 @@ void give_keys(std::vector<Line>& lines, Findings& findings) {
 
 void give_lines_their_keys(Model& model, Findings& findings) {
   const auto visit = [&](CommandSpec& command) {
-    if (command.script) give_keys(command.script->lines, findings);
+    if (!command.script) return;
+    give_keys(command.script->lines, findings);
+    ContentHash hash;
+    for_each_line(command.script->lines, [&](const Line& line) { hash.add_whole(line); });
+    command.script->content = hash.text();
   };
   Walk{visit}.model(model);
 }

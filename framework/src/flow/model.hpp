@@ -168,6 +168,7 @@ struct Line {
 /// What `CommandSpec::script` points to.
 struct Lines {
   std::vector<Line> lines;
+  std::string content{};  // compiled: a hash, by which a reload knows that they are the same
 };
 
 struct Transition {

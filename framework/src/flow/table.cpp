@@ -4,6 +4,8 @@
 
 #include <sceneflow/assert.hpp>
 
+#include "expression/term.hpp"
+
 namespace sceneflow::detail {
 namespace {
 
@@ -290,7 +292,10 @@ Run<CompiledGuard> Table::add_guards(std::span<const Guard> guards) {
   for (const Guard& guard : guards) {
     const Callback::Invoke invoke =
         guard.kind == Guard::Kind::call && !guard.args ? guard.callback.invoke : nullptr;
-    append(guards_, {invoke, guard.callback.address(), &guard, guard.negated ? 0.0 : 1.0});
+    const Decision* decision = guard.expression ? &guard.expression->term->decision : nullptr;
+    const void* function = invoke != nullptr ? guard.callback.address() : nullptr;
+    if (decision != nullptr && !decision->empty()) function = decision;
+    append(guards_, {invoke, function, &guard, guard.negated ? 0.0 : 1.0});
   }
   return last_of(guards_, guards.size());
 }

@@ -70,7 +70,7 @@ SCENEFLOW_API const Action& skip_action() noexcept;
 /// A guard, likewise.
 struct CompiledGuard {
   Callback::Invoke invoke;  // null unless it is a call without args
-  const void* function;
+  const void* function;     // without `invoke`: the `Decision` of an expression that has one
   const Guard* guard;
   double passes_with;  // what the call gives if the guard holds
 };

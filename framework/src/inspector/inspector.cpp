@@ -4,10 +4,12 @@
 #include <sceneflow/inspector.hpp>
 
 #include "core/text.hpp"
+#include "core/utf8.hpp"
 #include "inspector/breakpoints.hpp"
 #include "inspector/transition_log.hpp"
 #include "inspector/trees.hpp"
 #include "inspector/widgets.hpp"
+#include "introspect/variable_view.hpp"
 
 namespace sceneflow {
 
@@ -32,6 +34,10 @@ class Inspector::Panel {
     const float row = ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().CellPadding.y;
     section("States", 0.4F, states * row + 1,
             [&] { draw_state_tree(machine_, root, breakpoints_, request_); });
+    if (const auto variables = detail::variables_in(machine_); !variables.empty()) {
+      section("Variables", 0.3F, static_cast<float>(variables.size()) * row + 1,
+              [&] { draw_variables(variables); });
+    }
     if (ImGui::CollapsingHeader("Send", ImGuiTreeNodeFlags_DefaultOpen)) draw_choices();
     section("Commands", 0.59F, FLT_MAX, [&] { draw_command_tree(machine_, root, request_); });
     section("Timeline", 1, FLT_MAX, [&] { draw_timeline(); });
@@ -88,6 +94,19 @@ class Inspector::Panel {
       status += ", " + std::to_string(held) + " held";
     }
     widgets::wrapped_text(status, machine_.paused() ? Tone::held : Tone::dim);
+  }
+
+  static void draw_variables(const std::vector<detail::VariableView>& variables) {
+    if (!ImGui::BeginTable("variables", 2, ImGuiTableFlags_RowBg)) return;
+    for (const auto& [path, value] : variables) {
+      ImGui::TableNextColumn();
+      widgets::text(path);
+      ImGui::TableNextColumn();
+      const bool has_value = value.type != detail::ValueType::none;
+      widgets::text(has_value ? detail::printable(text_of(value)) : "no value",
+                    has_value ? Tone::good : Tone::dim);
+    }
+    ImGui::EndTable();
   }
 
   void draw_choices() {

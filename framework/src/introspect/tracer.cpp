@@ -6,6 +6,7 @@
 #include "core/event_data.hpp"
 #include "introspect/probe.hpp"
 #include "introspect/trace_text.hpp"
+#include "introspect/variable_view.hpp"
 
 namespace sceneflow {
 namespace detail {
@@ -76,6 +77,12 @@ class Tracer::Listener final : public detail::Probe {
   void on_action(const Chart& flow, const detail::Action& action) override {
     if (action.kind == detail::Action::Kind::log) item(flow, "log " + action.text);
     if (!action.callback.name.empty()) item(flow, "do " + action.callback.name);
+  }
+
+  void on_variable_set(const Chart& flow, detail::VariableId id, bool from_outside) override {
+    detail::VariableView variable = detail::variable_in(flow, id);
+    variable.path = running_definition(flow).model.variables[id].name;
+    heading(flow, (from_outside ? "set " : "  set ") + describe_variable(variable));
   }
 
   void on_command_started(const CommandNode& command) override {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "expression/decision.hpp"
 #include "machine/instrumentation.hpp"
 #include "machine/variables.hpp"
 
@@ -21,6 +22,7 @@ std::optional<double> evaluate(Chart& chart, const Cause& cause, GuardMode mode,
                                const Args* args) noexcept {
   if (chart.is_watched_for(Interest::overrides)) {
     const auto* instrumentation = chart.outermost().parts.find<Instrumentation>();
+    if (Oracle* oracle = instrumentation->oracle()) return oracle->answer(callback, args);
     if (const double* fixed = instrumentation->fixed_value(callback.name)) return *fixed;
   }
   std::optional<double> value;
@@ -50,11 +52,24 @@ Enabled ask_guard(Chart& chart, const Cause& cause, GuardMode mode, const Guard&
   return holds ? Enabled::yes : Enabled::no;
 }
 
-Enabled ask_guards(Chart& chart, const Cause& cause, GuardMode mode, Run<CompiledGuard> guards,
-                   Activation& state) noexcept {
+SCENEFLOW_NOINLINE static Enabled ask_each(Chart& chart, const Cause& cause, GuardMode mode,
+                                           Run<CompiledGuard> guards, Activation& state) noexcept {
   for (const CompiledGuard& each : guards) {
     const Enabled answer = ask_guard(chart, cause, mode, *each.guard, state);
     if (answer != Enabled::yes) return answer;
+  }
+  return Enabled::yes;
+}
+
+Enabled ask_guards(Chart& chart, const Cause& cause, GuardMode mode, Run<CompiledGuard> guards,
+                   Activation& state) noexcept {
+  // Leading decisions are made here, in a loop that calls nothing and so saves no registers.
+  for (; !guards.empty(); ++guards.first) {
+    const CompiledGuard& each = *guards.first;
+    if (each.invoke != nullptr || each.function == nullptr)
+      return ask_each(chart, cause, mode, guards, state);
+    if (!static_cast<const Decision*>(each.function)->holds(variables_of(chart).data()))
+      return Enabled::no;
   }
   return Enabled::yes;
 }

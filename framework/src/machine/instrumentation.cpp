@@ -31,6 +31,11 @@ const double* Instrumentation::fixed_value(std::string_view name) const noexcept
   return found != fixed_.end() ? &found->second : nullptr;
 }
 
+void Instrumentation::consult(Oracle* oracle) noexcept {
+  oracle_ = oracle;
+  update_charts();
+}
+
 void Instrumentation::stub(std::string state, CommandSpec command) {
   stubs_.emplace(std::move(state), std::move(command));
   update_charts();
@@ -56,8 +61,9 @@ const CommandSpec* Instrumentation::stub_for(const CompiledState& state) const n
 }
 
 unsigned Instrumentation::interests() const noexcept {
-  unsigned all =
-      fixed_.empty() && stubs_.empty() && substituted_ == nullptr ? 0 : Interest::overrides;
+  unsigned all = fixed_.empty() && stubs_.empty() && substituted_ == nullptr && oracle_ == nullptr
+                     ? 0
+                     : Interest::overrides;
   for_each_monitor(Interest::all, [&](const Monitor& monitor) { all |= monitor.interests; });
   return all;
 }

@@ -1,12 +1,25 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "machine/chart.hpp"
 
 namespace sceneflow::detail {
+
+/// Answers in place of all the game's guards and scores, and of chance.
+class Oracle {
+ public:
+  /// `args` are as the file has them, and null for a bare name.
+  virtual double answer(const Callback& asked, const Args* args) = 0;
+  /// From 0 up to 1, as `Random::unit` gives.
+  virtual double draw(std::span<const Target> targets) = 0;
+
+ protected:
+  ~Oracle() = default;
+};
 
 /// What observers, tests and tools have put into a machine: monitors, fixed values and stubs, and
 /// the command that `apply_state` has constructed.
@@ -36,6 +49,10 @@ class SCENEFLOW_API Instrumentation final : public Part<Instrumentation, PartId:
   void fix_value(std::string name, double value);
   [[nodiscard]] const double* fixed_value(std::string_view name) const noexcept;
 
+  /// Null takes it away.
+  void consult(Oracle* oracle) noexcept;
+  [[nodiscard]] Oracle* oracle() const noexcept { return oracle_; }
+
   /// From its next entry on, the state of that name runs `command`, in any of the machine's flows.
   void stub(std::string state, CommandSpec command);
   [[nodiscard]] const CommandSpec* stub_for(const CompiledState& state) const noexcept;
@@ -56,6 +73,7 @@ class SCENEFLOW_API Instrumentation final : public Part<Instrumentation, PartId:
   std::vector<Monitor*> monitors_;  // null where one was detached
   std::map<std::string, double, std::less<>> fixed_;
   std::multimap<std::string, CommandSpec, std::less<>> stubs_;  // old ones may still be running
+  Oracle* oracle_ = nullptr;
   CommandNode* substitute_ = nullptr;
   const CompiledState* substituted_ = nullptr;
 };

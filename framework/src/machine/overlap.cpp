@@ -1,5 +1,7 @@
 #include "machine/overlap.hpp"
 
+#include "machine/variables.hpp"
+
 namespace sceneflow::detail {
 
 LeftStates::LeftStates(Chart& chart, const Plan& plan) : nodes(&chart.pool()) {
@@ -25,14 +27,15 @@ void Overlap::start(Chart& chart, const Plan& plan, Cause cause, LeftStates&& le
   StateNode& scope = chart.node_of(target);
   if (!target.compiled->runs_commands && &target != plan.domain)
     scope.remember(cause, plan.from, false);
+  const CommandSpec* spec = scope.with_values(*plan.rule->transition->overlap);
+  if (spec == nullptr) return scope.fail(expansion_fault());
   Overlaps& all = chart.part<Overlaps>();
   Overlap& overlap = chart.pool().make<Overlap>(scope, *outermost, std::move(left));
   all.push_back(overlap);
 
-  const CommandSpec& spec = *plan.rule->transition->overlap;
-  const auto construct = [&spec](void* place) { return spec.construct(place, spec); };
+  const auto construct = [spec](void* place) { return spec->construct(place, *spec); };
   const Pin pin{overlap};  // the constructor may destroy the machine
-  CommandNode& command = CommandNode::create(chart, *spec.type, construct, spec.name.c_str());
+  CommandNode& command = CommandNode::create(chart, *spec->type, construct, spec->name.c_str());
   overlap.ending() ? command.terminate() : command.start(overlap, Role::subcommand);
 }
 

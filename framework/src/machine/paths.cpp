@@ -44,6 +44,13 @@ struct PathEnd {
     return false;
   }
 
+  StateId descend_to_state() {
+    while (flow->index.find(name) == no_state) {
+      if (!descend()) return no_state;
+    }
+    return flow->index.find(name);
+  }
+
   /// Why the path goes no further.
   [[nodiscard]] std::string dead_end() const {
     const std::string_view state = name.substr(0, name.find('/'));
@@ -71,10 +78,31 @@ Result<VariablePlace> locate_variable(Chart& chart, std::string_view path) {
 
 Result<StatePlace> locate_state(Chart& chart, std::string_view path) {
   PathEnd end{chart.definition().get(), &chart, path};
-  while (end.flow->index.find(end.name) == no_state) {
-    if (!end.descend()) return Result<StatePlace>{failure(end.dead_end())};
+  const StateId id = end.descend_to_state();
+  if (id == no_state) return Result<StatePlace>{failure(end.dead_end())};
+  return {StatePlace{activation_of(end.chart, id)}, {}};
+}
+
+Result<const CompiledState*> locate_state(const Definition& flow, std::string_view path) {
+  PathEnd end{&flow, nullptr, path};
+  const StateId id = end.descend_to_state();
+  if (id == no_state) return Result<const CompiledState*>{failure(end.dead_end())};
+  return {&end.flow->table[id], {}};
+}
+
+std::optional<std::string> path_to(const Chart& flow, const Chart& top) {
+  std::string path;
+  for (const Chart* at = &flow; at != &top; at = &chart_of(*at->owner())) {
+    if (at->owner() == nullptr) return std::nullopt;
+    const CommandNode& command = at->owner()->parent()->as_command();
+    if (command.role() != Role::top || CommandSlot{command.position()} != CommandSlot::own)
+      return std::nullopt;
+    const CompiledState& state = *static_cast<StateNode*>(command.parent())->state()->compiled;
+    if (state.parent == nullptr || state.command == nullptr || !state.command->flow)
+      return std::nullopt;
+    path.insert(0, std::string{state.name} + '/');
   }
-  return {StatePlace{activation_of(end.chart, end.flow->index.find(end.name))}, {}};
+  return path;
 }
 
 }  // namespace sceneflow::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include <sceneflow/result.hpp>
@@ -27,5 +29,13 @@ struct StatePlace {
 /// These fail for a path that the flows do not have, whatever is running now.
 SCENEFLOW_API Result<VariablePlace> locate_variable(Chart& chart, std::string_view path);
 SCENEFLOW_API Result<StatePlace> locate_state(Chart& chart, std::string_view path);
+
+/// Whatever is running.
+SCENEFLOW_API Result<const CompiledState*> locate_state(const Definition& flow,
+                                                        std::string_view path);
+
+/// What stands before the names of `flow` in a path from `top`, such as "quest/". Nothing unless
+/// each flow on the way is a state's own command.
+SCENEFLOW_API std::optional<std::string> path_to(const Chart& flow, const Chart& top);
 
 }  // namespace sceneflow::detail

@@ -6,6 +6,7 @@
 #include "core/names.hpp"
 #include "machine/deep_stacks.hpp"
 #include "machine/deferred_events.hpp"
+#include "machine/instrumentation.hpp"
 #include "machine/variables.hpp"
 
 namespace sceneflow::detail {
@@ -32,13 +33,19 @@ std::optional<const Route*> best_route(Chart& chart, const Cause& cause, GuardMo
   return winner;
 }
 
-/// Without a generator it gives the first route that can be drawn.
-const Route* random_route(Random* random, const Rule& rule) {
+double draw_share(Chart& chart, std::span<const Target> targets) {
+  Oracle* oracle =
+      chart.is_watched_for(Interest::overrides) ? Instrumentation::of(chart).oracle() : nullptr;
+  return oracle != nullptr ? oracle->draw(targets) : chart.scheduler.random.unit();
+}
+
+/// For `only_asking` it gives the first route that can be drawn.
+const Route* random_route(Chart& chart, GuardMode mode, const Rule& rule) {
   const std::vector<Target>& targets = rule.transition->targets;
   double left = 0;
-  if (random != nullptr) {
+  if (!mode.only_asking) {
     for (const Target& target : targets) left += target.weight;
-    left *= random->unit();
+    left *= draw_share(chart, targets);
   }
   const Route* drawn = nullptr;
   for (std::size_t i = 0; i < targets.size(); ++i) {
@@ -98,7 +105,7 @@ Enabled resolve_route(Chart& chart, const Cause& cause, GuardMode mode, Plan& pl
       if (!best) return Enabled::failed;
       plan.route = *best;
     } else if (plan.move == Move::random) {
-      plan.route = random_route(mode.only_asking ? nullptr : &chart.scheduler.random, *plan.rule);
+      plan.route = random_route(chart, mode, *plan.rule);
     } else {
       SCENEFLOW_ASSERT(plan.move == Move::back, "any other move has fixed targets");
       const StateId back = plan.source->back;

@@ -233,14 +233,20 @@ void StateNode::start_command(const CommandSpec& spec, CommandSlot slot,
 }
 
 /// A command may refer to its args, so the state keeps them.
-void StateNode::start_with_values(const CommandSpec& spec, CommandSlot slot,
-                                  const Resumption* resumption) {
-  const std::optional<Args> args = with_values(chart_of(*this), spec.args);
-  if (!args) return fail(expansion_fault());
+const CommandSpec* StateNode::with_values(const CommandSpec& spec) {
+  if (!spec.remake) return &spec;
+  const std::optional<Args> args = detail::with_values(chart_of(*this), spec.args);
+  if (!args) return nullptr;
   keep<CommandSpec>(spec.remake(*args));
   CommandSpec& made = *find<CommandSpec>();
   made.name = spec.name;
-  start_command(made, slot, resumption);
+  return &made;
+}
+
+void StateNode::start_with_values(const CommandSpec& spec, CommandSlot slot,
+                                  const Resumption* resumption) {
+  const CommandSpec* made = with_values(spec);
+  made != nullptr ? start_command(*made, slot, resumption) : fail(expansion_fault());
 }
 
 const FunctionRef<void(Chart&)>* StateNode::take_inner_start(const CommandNode& command) noexcept {

@@ -75,6 +75,9 @@ class SCENEFLOW_API StateNode final : public Scope {
 
   void start_command(const CommandSpec& spec, CommandSlot slot,
                      const Resumption* resumption = nullptr);
+  /// The command with the variables' values in its args, which lasts as long as this node. Null if
+  /// they are too long.
+  [[nodiscard]] const CommandSpec* with_values(const CommandSpec& spec);
   /// The running command in that slot, if any.
   [[nodiscard]] CommandNode* command(CommandSlot slot) const noexcept;
   /// For a command that is starting: `Resumption::start_inner_flow`, once.

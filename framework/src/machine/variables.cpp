@@ -20,7 +20,7 @@ class ChartEvaluator final : public Evaluator {
   SCENEFLOW_COLD void report(const Expression& expression) const {
     if (trouble() == Trouble::interrupted) return;
     const bool is_limit = trouble() == Trouble::overflow || trouble() == Trouble::long_text;
-    report(fault(is_limit ? Errc::limit : Errc::failed, complaint(expression)));
+    report(fault(is_limit ? Errc::limit : Errc::misuse, complaint(expression)));
   }
 
   void report(Outcome&& fault) const noexcept {

@@ -9,6 +9,7 @@
 #include "machine/inner_flows.hpp"
 #include "machine/polling.hpp"
 #include "machine/saved_payloads.hpp"
+#include "machine/variables.hpp"
 #include "persist/carry_variables.hpp"
 #include "persist/restore.hpp"
 #include "persist/save_scripts.hpp"
@@ -43,7 +44,7 @@ class SnapshotBuilder final : public CommandSaver {
     add_state(chart, chart.root, save);
     if (const auto* histories = chart.parts.find<Histories>()) save.histories = histories->save();
     add_events(chart, save);
-    save.variables = save_variables(chart);
+    if (!variables_of(chart).empty()) save.variables = save_variables(chart);
   }
 
   std::string text_of(CommandNode& command) override {

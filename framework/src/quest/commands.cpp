@@ -13,8 +13,6 @@ namespace {
 
 struct AnyController {};
 
-struct ScriptCommand final : Command<AnyController> {};
-
 /// As `RunFlow`, but the inner flow's variables begin with other values.
 class RunFlowWithArgs final : public Command<AnyController> {
  public:
@@ -40,13 +38,6 @@ class RunFlowWithArgs final : public Command<AnyController> {
 };
 
 }  // namespace
-
-CommandSpec script_command(std::vector<Line> lines) {
-  CommandSpec spec = make_command<AnyController, ScriptCommand>();
-  spec.name = "script";
-  spec.script = std::make_shared<Lines>(Lines{std::move(lines)});
-  return spec;
-}
 
 CommandSpec with_variables(CommandSpec command, std::function<CommandSpec(const Args&)> make) {
   if (has_placeholders(command.args)) command.remake = std::move(make);

@@ -15,6 +15,8 @@ namespace sceneflow::detail {
 /// The command of a `script`. It is named "script", and `CommandSpec::script` has the lines.
 SCENEFLOW_API CommandSpec script_command(std::vector<Line> lines);
 
+[[nodiscard]] SCENEFLOW_API bool is_script(const CommandType& type) noexcept;
+
 /// `command`, such that each start gets its `args` with the variables' values in place of `$name`.
 /// `make` gives the same command for other args. If they have no `$`, nothing changes.
 SCENEFLOW_API CommandSpec with_variables(CommandSpec command,

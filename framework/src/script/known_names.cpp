@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "core/names.hpp"
+#include "expression/term.hpp"
+#include "flow/walk.hpp"
 #include "introspect/view_queries.hpp"
+#include "script/payload_text.hpp"
 
 namespace sceneflow::detail {
 
@@ -16,20 +19,26 @@ void KnownNames::add(const Definition& flow) {
                      flow.model.event_kinds.end());
   for (const State& state : flow.model.states) {
     add(state);
-    for_each_command(state, add_inner);
+    Walk{add_inner}.state(state);
   }
 }
 
 void KnownNames::add(const State& state) {
   add(states, state.name);
   add(state.defers);
-  for (const auto* actions : action_lists(state)) add(*actions);
-  for (const Transition& transition : state.transitions) {
-    add(transition.events);
-    add(transition.guards);
-    add(transition.actions);
-    for (const Target& target : transition.targets) add(scores, target.score.name);
-  }
+  const Visitors visitor{[this](const Guard& guard, EventAtHand /*event*/) { add(guard); },
+                         [this](const Action& action, EventAtHand /*event*/) {
+                           add(action.expression);
+                           for (const Parameter& parameter : action.parameters)
+                             add(parameter.value);
+                         },
+                         [this](const Target& target, EventAtHand /*event*/) {
+                           add(scores, target.score.name);
+                           add(target.expression);
+                         },
+                         [this](const Transition& transition) { add(transition.events); },
+                         [this](const Line& line) { add({&line.event, 1}); }};
+  Walk{visitor}.state(state);
 }
 
 void KnownNames::add(std::vector<std::string_view>& list, std::string_view name) {
@@ -43,17 +52,26 @@ void KnownNames::add(std::span<const EventSpec> specs) {
   }
 }
 
-void KnownNames::add(std::span<const Guard> conditions) {
-  for (const Guard& guard : conditions) add(guards, guard.callback.name);
+void KnownNames::add(const Guard& guard) {
+  add(guards, guard.callback.name);
+  add(guard.expression);
 }
 
-void KnownNames::add(std::span<const Action> actions) {
-  for (const Action& action : actions) {
-    for (const Action::Branch& branch : action.branches) {
-      add(branch.guards);
-      add(branch.actions);
-    }
+void KnownNames::add(const std::optional<Expression>& expression) {
+  if (expression) add(*expression);
+}
+
+void KnownNames::add(const Expression& expression) {
+  for (const Operation& each : expression.term->operations) {
+    if (calls_the_game(each.op)) add(each.op == Operator::guard ? guards : scores, each.value.text);
+    reads_payload_entries = reads_payload_entries || each.op == Operator::payload_entry;
   }
+}
+
+Event untyped_event(const std::string& name, const std::string& text, const KnownNames& names) {
+  std::optional<Args> entries =
+      names.reads_payload_entries ? parse_payload_entries(text) : std::nullopt;
+  return entries ? Event{name, std::move(*entries)} : Event{name, text};
 }
 
 KnownNames names_in(const MachineRef& machine) {

@@ -4,6 +4,7 @@
 
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "introspect/variable_view.hpp"
 #include "introspect/view_queries.hpp"
 #include "persist/save.hpp"
 #include "script/known_names.hpp"
@@ -72,6 +73,8 @@ Result<void> ScriptPlayer::apply(const Step& step) {
       return failed_if(step, over ? "" : end_command(step));
     case set:
       return failed_if(step, over ? "" : set_value(step));
+    case skip:
+      return failed_if(step, over ? "" : skip_state(step));
     case pause:
       if (!over) pauses_.push_back(machine_.pause());
       break;
@@ -111,7 +114,8 @@ std::string ScriptPlayer::send_event(const Step& step) {
              " has no from_text, and no sample stands for this step";
     }
     const bool is_typed = kind != nullptr && kind->from_text != nullptr;
-    event = is_typed ? kind->from_text(*step.text) : Event{step.name, *step.text};
+    event = is_typed ? kind->from_text(*step.text)
+                     : untyped_event(step.name, *step.text, names_in(machine_));
     if (!event) {
       return in_quotes(*step.text) + " is no payload of the event " + in_quotes(step.name);
     }
@@ -144,12 +148,29 @@ std::string ScriptPlayer::end_command(const Step& step) {
          suggestion(step.name, known);
 }
 
+std::string ScriptPlayer::skip_state(const Step& step) {
+  if (running_definition(machine_).index.find(step.name) == no_state)
+    return running_definition(machine_).index.unknown(step.name);
+  machine_.skip(step.name);
+  return {};
+}
+
 std::string ScriptPlayer::set_value(const Step& step) {
   KnownNames names = names_in(machine_);
   std::vector<std::string_view> known = std::move(names.guards);
   known.insert(known.end(), names.scores.begin(), names.scores.end());
   if (std::ranges::find(known, step.name) == known.end()) {
-    return "there is no guard or score " + in_quotes(step.name) + suggestion(step.name, known);
+    const std::vector<VariableView> variables = variables_in(machine_);
+    const bool is_variable = std::ranges::count(variables, step.name, &VariableView::path) > 0;
+    if (is_variable || step.name.find('/') != std::string::npos) {
+      return set_variable_from_text(machine_, step.name, value_text_of(step));
+    }
+    for (const VariableView& variable : variables) known.push_back(variable.path);
+    return std::string{variables.empty() ? "there is no " : "there is no variable, "} +
+           "guard or score " + in_quotes(step.name) + suggestion(step.name, known);
+  }
+  if (const std::string text = value_text_of(step); !parse_bool(text) && !parse_number(text)) {
+    return "a guard or score is true, false or a number such as 0.7, not " + in_quotes(text);
   }
   fix_value(machine_, step.name, step.value);
   return {};

@@ -50,6 +50,7 @@ class SCENEFLOW_API ScriptPlayer {
   std::string send_event(const Step& step);
   std::string pass_time(const Step& step);
   std::string end_command(const Step& step);
+  std::string skip_state(const Step& step);
   std::string set_value(const Step& step);
   [[nodiscard]] std::string check_states(const Step& step) const;
 

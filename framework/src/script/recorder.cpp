@@ -2,7 +2,9 @@
 
 #include "core/event_data.hpp"
 #include "introspect/probe.hpp"
+#include "introspect/variable_view.hpp"
 #include "script/known_names.hpp"
+#include "script/payload_text.hpp"
 #include "script/step.hpp"
 #include "script/words.hpp"
 
@@ -118,11 +120,24 @@ class Recorder::Listener final : public detail::Probe, detail::Alarm {
     if (event.payload<std::string>() && detail::find_event_kind(machine(), event.name())) {
       step.text.reset();
     }
+    if (const Args* args = event.payload<Args>();
+        args && detail::names_in(machine()).reads_payload_entries) {
+      step.text = detail::print_payload_entries(*args);
+    }
     catch_up();
     if (detail::has_data(event) && !step.text) {
       writer_.add_comment("the next event's payload has no text form");
     }
     writer_.add(step);
+  }
+
+  void on_variable_set(const Chart& flow, detail::VariableId id, bool from_outside) override {
+    if (!from_outside || phase_ == Phase::done) return;
+    const auto [path, value] = detail::variable_in(flow, id);
+    if (phase_ == Phase::idle)
+      return writer_.add_comment(path + " was set before the start, which a replay lacks");
+    catch_up();
+    writer_.add(detail::make_set(path, text_of(value)));
   }
 
   void on_signal(const detail::CommandNode& command) override {

@@ -10,15 +10,16 @@
 #include "core/duration_text.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "expression/value.hpp"
 #include "script/words.hpp"
 
 namespace sceneflow::detail {
 namespace {
 
 /// In the order of `Step::Kind`.
-constexpr std::array<std::string_view, 12> verbs{"send",   "wait",  "succeed", "fail",
-                                                 "set",    "pause", "resume",  "stop",
-                                                 "expect", "save",  "restore", "reload"};
+constexpr std::array<std::string_view, 13> verbs{"send",    "wait",   "succeed", "fail",   "set",
+                                                 "pause",   "resume", "stop",    "expect", "save",
+                                                 "restore", "reload", "skip"};
 
 std::string unknown_verb(std::string_view verb) {
   std::string advice = suggestion(verb, verbs);
@@ -44,12 +45,21 @@ void read_wait(Words& words, Step& step) {
   }
 }
 
-double read_value(Words& words) {
-  const std::string text = words.word("true, false or a number");
-  if (const std::optional<bool> truth = parse_bool(text)) return *truth ? 1 : 0;
-  if (const std::optional<double> number = parse_number(text)) return *number;
-  words.reject("the value must be true, false or a number such as 0.7, not " + in_quotes(text));
-  return 0;
+/// Whether it is a value that needs no quotes.
+bool is_bare_value(std::string_view text) {
+  const std::optional<Value> value = parse_value(text);
+  return parse_number(text) || (value && value->type != ValueType::text);
+}
+
+Step read_set(Words& words) {
+  std::string name = words.word("a guard or score");
+  const bool is_quoted = words.is_at_quote();
+  std::string text = words.word("true, false or a number");
+  if (!is_quoted && !is_bare_value(text)) {
+    words.reject("the value must be true, false or a number such as 0.7, not " + in_quotes(text) +
+                 "; a variable's text is quoted");
+  }
+  return make_set(std::move(name), std::move(text));
 }
 
 void read_arguments(Words& words, Step& step) {
@@ -64,11 +74,11 @@ void read_arguments(Words& words, Step& step) {
       read_wait(words, step);
       break;
     case succeed:
+    case skip:
       step.name = words.word("a state or command");
       break;
     case set:
-      step.name = words.word("a guard or score");
-      step.value = read_value(words);
+      step = read_set(words);
       break;
     case expect:
       step.states.push_back(words.word("a state"));
@@ -118,11 +128,13 @@ std::string print_arguments(const Step& step) {
       return ' ' + format_duration(step.length) +
              (step.repeats != 1 ? " x" + std::to_string(step.repeats) : "");
     case succeed:
+    case skip:
       return ' ' + as_word(step.name);
     case set: {
-      const bool is_truth = step.value == 0 || step.value == 1;
-      const Args value = is_truth ? Args(step.value == 1) : Args(step.value);
-      return ' ' + as_word(step.name) + ' ' + value.as<std::string>();
+      const std::string value = value_text_of(step);
+      const std::string word = as_word(value);
+      const bool needs_quotes = word == value && !is_bare_value(value);
+      return ' ' + as_word(step.name) + ' ' + (needs_quotes ? as_quoted_word(value) : word);
     }
     case expect:
       for (const std::string& state : step.states) text += ' ' + as_word(state);
@@ -140,6 +152,20 @@ std::string print_arguments(const Step& step) {
 }
 
 }  // namespace
+
+Step make_set(std::string name, std::string value) {
+  Step step{.kind = Step::Kind::set, .name = std::move(name)};
+  const std::optional<bool> truth = parse_bool(value);
+  step.value = truth ? double(*truth) : parse_number(value).value_or(0);
+  if (value_text_of(step) != value) step.text = std::move(value);
+  return step;
+}
+
+std::string value_text_of(const Step& set) {
+  if (set.text) return *set.text;
+  const bool is_truth = set.value == 0 || set.value == 1;
+  return (is_truth ? Args(set.value == 1) : Args(set.value)).as<std::string>();
+}
 
 Result<Script> parse_script(std::string_view text, std::string path) {
   const auto source =

@@ -30,13 +30,14 @@ struct Step {
     save,
     restore,
     reload,
+    skip,
   };
 
   static constexpr std::uint32_t most_repeats = 100'000'000;
 
   Kind kind = Kind::wait;
   std::string name{};                 // the event, state or command, guard or score, or file
-  std::optional<std::string> text{};  // send: the payload; fail: the reason
+  std::optional<std::string> text{};  // send: the payload; fail: the reason; set: see `make_set`
   std::vector<std::string> states{};  // expect
   Duration length{};                  // wait: of one frame
   std::uint32_t repeats = 1;          // wait
@@ -52,6 +53,10 @@ struct Step {
 };
 
 using Script = std::vector<Step>;
+
+/// A `set` of a variable, guard or score. It keeps the text only if `value` does not give it back.
+SCENEFLOW_API Step make_set(std::string name, std::string value);
+SCENEFLOW_API std::string value_text_of(const Step& set);
 
 /// Reports every line that is wrong. Problems name `path`.
 SCENEFLOW_API Result<Script> parse_script(std::string_view text, std::string path = "<script>");

@@ -18,10 +18,11 @@ class TargetList {
 
  private:
   void add(const StateView& view) {
-    if (view.suspended) return;
+    if (view.suspended && !view.covered) return;
     const std::string_view name = view.state->name;
     // Of two states with one name, a step means the outermost flow's.
-    const bool can_be_named = !name.empty() && (owners_.empty() || states_named_[name] == 1);
+    const bool can_be_named =
+        !name.empty() && !view.covered && (owners_.empty() || states_named_[name] == 1);
     owners_.push_back(view.state);
     for (const CommandView* command : commands_of(view)) {
       const std::size_t at = targets.size();

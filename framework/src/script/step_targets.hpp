@@ -16,7 +16,7 @@ struct StepTarget {
   std::vector<const CompiledState*> states;  // that it runs in: one in each flow, outermost first
 };
 
-/// The commands that are not suspended, outermost first.
+/// The commands that go on, outermost first.
 SCENEFLOW_API std::vector<StepTarget> step_targets(const FlowView& flow);
 
 /// Ends what a step means by that name: an active state's command, or else a running command. False

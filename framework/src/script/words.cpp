@@ -167,6 +167,8 @@ void Words::take_escape(std::string& text) {
 
 std::string as_word(std::string_view text) { return quoted_unless_read_back(text, &Words::word); }
 
+std::string as_quoted_word(std::string_view text) { return in_double_quotes(text); }
+
 std::string as_remainder(std::string_view text) {
   return quoted_unless_read_back(text, &Words::remainder);
 }

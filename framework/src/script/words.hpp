@@ -23,6 +23,10 @@ class Words {
 
   [[nodiscard]] bool at_end() const noexcept { return rest_.empty() || mistake_; }
 
+  [[nodiscard]] bool is_at_quote() const noexcept {
+    return rest_.starts_with('"') || rest_.starts_with('\'');
+  }
+
   /// The next word. Without one, the mistake is that `wanted` is missing.
   std::string word(std::string_view wanted);
 
@@ -49,6 +53,9 @@ class Words {
 
 /// What `Words::word` reads back as `text`. It is quoted only if need be.
 SCENEFLOW_API std::string as_word(std::string_view text);
+
+/// The same, always in quotes.
+std::string as_quoted_word(std::string_view text);
 
 /// The same for `Words::remainder`.
 std::string as_remainder(std::string_view text);

@@ -52,6 +52,7 @@ void for_each_save_key(const Visit& visit) {
     visit("histories", &T::histories);
     visit("events", &T::events);
     visit("freeze_ns", &T::freeze, 2);
+    visit("vars", &T::variables, 2);
   } else if constexpr (std::same_as<T, Save::State>) {
     visit("name", &T::name);
     visit("suspended", &T::suspended);
@@ -68,6 +69,10 @@ void for_each_save_key(const Visit& visit) {
     visit("covered", &T::covered, 2);
     visit("exit_via", &T::exit_via, 2);
     visit("cause", &T::cause, 2);
+    visit("delays", &T::delays, 2);
+  } else if constexpr (std::same_as<T, SavedVariable>) {
+    visit("name", &T::name);
+    visit("value", &T::value);
   } else if constexpr (std::same_as<T, Save::Command>) {
     visit("name", &T::name);
     visit("finished", &T::finished);

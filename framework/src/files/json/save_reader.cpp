@@ -7,6 +7,7 @@
 
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "expression/value.hpp"
 #include "files/io/limits.hpp"
 #include "files/io/text_file.hpp"
 #include "files/json/boost_json.hpp"
@@ -124,6 +125,18 @@ class SaveReader {
       }
       bytes += static_cast<char>(code);
     }
+  }
+
+  void read(const Json& node, Value& value) {
+    using enum ValueType;
+    std::string written;
+    read(node, written);
+    for (const ValueType type : {integer, number, boolean, duration, text}) {
+      const std::string prefix = std::string{name_of(type)} + ':';
+      if (!written.starts_with(prefix)) continue;
+      value = parse_value(std::string_view{written}.substr(prefix.size()), type).value_or(Value{});
+    }
+    if (value.type == none) damaged("must be a type and a value of it, as in \"integer:3\"");
   }
 
   template <class T>

@@ -6,6 +6,7 @@
 #include "core/place.hpp"
 #include "core/text.hpp"
 #include "core/utf8.hpp"
+#include "expression/value.hpp"
 #include "files/io/replace_file.hpp"
 #include "files/json/boost_json.hpp"
 #include "files/json/save_format.hpp"
@@ -41,6 +42,11 @@ struct SaveWriter {
     json::object wrapped;
     wrapped["hex"] = join_text(bytes, "", in_hex);
     return wrapped;
+  }
+
+  /// As "integer:3".
+  static Json write(const Value& value) {
+    return write(std::string{name_of(value.type)} + ':' + text_of(value));
   }
 
   template <class T>

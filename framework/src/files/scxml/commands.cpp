@@ -114,7 +114,7 @@ class ScxmlCommandReader {
     };
     if (line.kind == Line::Kind::run) {
       element.allow({"name", "cond", "src", "flow:file"});
-      line.command = named_command(element, args, {}, ReadContext::Role::brief);
+      line.command = named_command(element, args, {}, ReadContext::Role::run);
     } else if (line.kind == Line::Kind::wait) {
       if (const auto text = only("delay")) {
         line.delay_variable = context_.delay_variable(*text);

@@ -82,7 +82,7 @@ void YamlCommands::read_line(std::span<const Args> entries, Line& line, std::siz
   if (line.kind == Line::Kind::run) {
     std::vector<Args> parts(1, *main);
     if (const Args* args = YamlValues::find(entries, "args")) parts.push_back(*args);
-    line.command = command_among(parts, ReadContext::Role::brief);
+    line.command = command_among(parts, ReadContext::Role::run);
   }
 
   const Args* early =

@@ -1,0 +1,49 @@
+#include "prover/choices.hpp"
+
+#include <limits>
+
+namespace sceneflow::detail::proving {
+
+void Choices::begin_step() noexcept {
+  answers_.clear();
+  args_.clear();
+  is_in_step_ = true;
+}
+
+bool Choices::try_next() noexcept {
+  while (!forks.empty() && ++forks.back().taken == forks.back().ways) forks.pop_back();
+  return !forks.empty();
+}
+
+std::size_t Choices::choose(std::size_t ways) {
+  if (answers_.size() == forks.size()) forks.push_back({0, ways});
+  return forks[answers_.size()].taken;
+}
+
+double Choices::answer(const Callback& asked, const Args* args) {
+  if (!is_in_step_) return std::numeric_limits<double>::quiet_NaN();
+  for (std::size_t i = 0; i < answers_.size(); ++i) {
+    const bool same_args = args == args_[i] || (args && args_[i] && *args == *args_[i]);
+    if (answers_[i].name == asked.name && same_args) return answers_[i].value;
+  }
+  auto value = static_cast<double>(choose(2));
+  if (survey_.open_scores.contains(asked.name)) value = value != 0 ? 1e300 : -1e300;
+  answers_.push_back({asked.name, value});
+  args_.push_back(args);
+  return value;
+}
+
+double Choices::draw(std::span<const Target> targets) {
+  if (!is_in_step_) return 0;
+  std::vector<double> bounds{0};
+  for (const Target& target : targets) {
+    if (target.weight > 0) bounds.push_back(bounds.back() + target.weight);
+  }
+  const std::size_t taken = choose(bounds.size() - 1);
+  const Answer drawn{{}, bounds[taken] / bounds.back(), bounds[taken + 1] / bounds.back()};
+  answers_.push_back(drawn);
+  args_.push_back(nullptr);
+  return (drawn.value + drawn.end) / 2;
+}
+
+}  // namespace sceneflow::detail::proving

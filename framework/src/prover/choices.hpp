@@ -1,0 +1,55 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "machine/instrumentation.hpp"
+#include "prover/survey.hpp"
+
+namespace sceneflow::detail::proving {
+
+/// What the game or chance has said during a step.
+struct Answer {
+  std::string_view name;  // of a guard or score; empty for a draw
+  double value = 0;       // for a draw, the least share of all weights that leads to its target
+  double end = 0;         // and the share at which the next target begins
+};
+
+/// Answers for the game's guards and scores, and for chance. A step is taken again and again, until
+/// it has had every combination of answers to what it asks. Within one step, the same question gets
+/// the same answer.
+class Choices final : public Oracle {
+ public:
+  struct Fork {
+    std::size_t taken;
+    std::size_t ways;
+  };
+  using Forks = std::vector<Fork>;
+
+  explicit Choices(const Survey& survey) noexcept : survey_(survey) {}
+
+  /// Outside of these two, no guard holds and no score counts.
+  void begin_step() noexcept;
+  void end_step() noexcept { is_in_step_ = false; }
+
+  /// Of the last step.
+  [[nodiscard]] std::span<const Answer> answers() const noexcept { return answers_; }
+
+  /// Prepares the next combination. After the last it gives false, and is ready for another step.
+  bool try_next() noexcept;
+
+  Forks forks;  // that the next step takes, as far as they go
+
+ private:
+  double answer(const Callback& asked, const Args* args) override;
+  double draw(std::span<const Target> targets) override;
+  std::size_t choose(std::size_t ways);
+
+  const Survey& survey_;
+  std::vector<Answer> answers_;
+  std::vector<const Args*> args_;  // of each answer
+  bool is_in_step_ = false;
+};
+
+}  // namespace sceneflow::detail::proving

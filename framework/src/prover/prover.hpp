@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <sceneflow/flow.hpp>
+#include <sceneflow/result.hpp>
+
+#include "files/stand_ins.hpp"
+
+// Searches all situations of a flow that runs on stand-ins. It drives the real interpreter: it
+// restores a situation, takes one step, and saves what comes of it.
+
+namespace sceneflow::detail {
+
+struct ProofSettings {
+  std::optional<std::string> reach{};  // the state that must stay within reach, in place of the end
+  std::vector<std::string> always{};   // expressions that must hold whenever the flow is at rest
+  std::size_t limit = 2'000'000;       // situations
+  bool fail_anything = false;          // also fail the commands that have no fault route
+  /// Where timers race, a search of fewer situations than this is repeated with finer steps of
+  /// time.
+  std::size_t refine_below = 2'000;
+  std::function<void(std::size_t searched, std::size_t found)> progress{};
+};
+
+struct Proof {
+  enum class Verdict : unsigned char {
+    sound,
+    soft_lock,  // the end, or the state to reach, cannot be reached from some situation
+    broken,     // an expression of `always` does not hold
+    fault,      // a fault reaches the top, outside a final state
+    undecided,  // a limit was met, or the flow has something that the search cannot follow
+  };
+
+  Verdict verdict = Verdict::sound;
+  std::size_t situations = 0;
+  std::string detail{};  // the expression, the fault's reason, or why it is undecided
+  /// The shortest way to what was found, and the states and variables there.
+  std::string script{};
+  std::string situation{};
+  /// What the search has taken the game to do, where that was its choice.
+  std::vector<std::string> assumptions{};
+};
+
+/// The flow is loaded with stand-ins that all wait. It fails for a mistake in the settings.
+Result<Proof> prove(const Flow<NoGame>& flow, const ProofSettings& settings);
+
+}  // namespace sceneflow::detail

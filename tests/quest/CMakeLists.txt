@@ -1,0 +1,1 @@
+sceneflow_tests(NEEDS files)
