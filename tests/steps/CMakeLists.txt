@@ -1,1 +1,1 @@
-sceneflow_tests(NEEDS files)
+sceneflow_tests(SUPPORT random_script.cpp NEEDS files)

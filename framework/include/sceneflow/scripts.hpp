@@ -13,6 +13,8 @@
 //
 // 1. Every wait is inside a step, or is for a subcommand that keeps these rules.
 // 2. An effect, a random draw or a condition that may change has a step of its own, without a wait.
+//
+// `self` is a command's `*this`, or the `Context` of a helper or a lambda.
 
 namespace sceneflow {
 
@@ -29,9 +31,10 @@ namespace script_calls {
 /// under way runs again, and its waits and tweens use up the time that it had spent.
 ///
 /// GCC 12.2 destroys a by-value capture in a `co_await` expression twice. Capture by reference.
-template <class C, class Body>
-SCENEFLOW_FOLDED inline auto step(const Context<C>& self, std::string_view name, Body body) {
-  detail::CommandNode& node = detail::command_node_of(self);
+template <class Body>
+SCENEFLOW_FOLDED inline auto step(detail::AnyContext<detail::CommandType::script> self,
+                                  std::string_view name, Body body) {
+  detail::CommandNode& node = self.node;
   if constexpr (std::is_convertible_v<Body, detail::AnyDuration>) {
     const auto sleep = [length = detail::AnyDuration{body}] { return detail::Sleep{length, true}; };
     return detail::waiting_step<void>(node, detail::EventName{name}, sleep);
@@ -47,40 +50,35 @@ SCENEFLOW_FOLDED inline auto step(const Context<C>& self, std::string_view name,
 
 /// Calls `move(0.0)` when it is awaited, `move(t)` in each frame, and `move(1.0)` at its deadline.
 /// One that is resumed by a restore begins with the `t` that it had. A NaN length is a fault.
-template <class C, class F>
-Async<> tween(const Context<C>& self, detail::AnyDuration length, F move) {
-  return detail::tween_with(detail::command_node_of(self), length, std::move(move));
+template <class F>
+Async<> tween(detail::AnyContext<> self, detail::AnyDuration length, F move) {
+  return detail::tween_with(self.node, length, std::move(move));
 }
 
 /// Whether this command is being skipped, itself or with its owner.
-template <class C>
-[[nodiscard]] bool skipping(const Context<C>& self) {
-  return detail::is_being_skipped(detail::command_node_of(self));
+[[nodiscard]] inline bool skipping(detail::AnyContext<> self) {
+  return detail::is_being_skipped(self.node);
 }
 
 /// Ends when a skip begins, or at once during one.
-template <class C>
-Async<> skipped(const Context<C>& self) {
-  return detail::until_skipped(detail::command_node_of(self));
-}
+inline Async<> skipped(detail::AnyContext<> self) { return detail::until_skipped(self.node); }
 
 /// This command's own time. It stands while suspended, is saved, and runs ahead in a skip.
-template <class C>
-[[nodiscard]] Duration elapsed(const Context<C>& self) {
-  return detail::own_time_of(detail::command_node_of(self));
+[[nodiscard]] inline Duration elapsed(detail::AnyContext<detail::CommandType::saved_age> self) {
+  return detail::own_time_of(self.node);
 }
 
 /// Multiplies the machine's time scale until this command ends, or the step around the call does.
 /// A save does not hold it. A negative or non-finite factor is a fault.
-template <class C>
-void scale_time(const Context<C>& self, double factor) {
-  detail::add_time_factor(detail::command_node_of(self), factor);
+inline void scale_time(detail::AnyContext<> self, double factor) {
+  detail::add_time_factor(self.node, factor);
 }
 
 /// Gives the first of some commands to end, and lets the others run on. Of several that have ended,
 /// that is the earliest. An argument is a handle or a range of them. Without any it gives a fault.
-template <class C, class... Handles>
-Async<Winner> first(const Context<C>& self, const Handles&... handles) {
+template <class... Handles>
+Async<Winner> first(detail::AnyContext<detail::CommandType::journal> self,
+                    const Handles&... handles) {
   std::vector<Handle> commands;
   [[maybe_unused]] const auto add = [&commands]<class H>(const H& given) {
     if constexpr (std::is_convertible_v<const H&, const Handle&>) {
@@ -90,7 +88,7 @@ Async<Winner> first(const Context<C>& self, const Handles&... handles) {
     }
   };
   (add(handles), ...);
-  return detail::first_to_end(detail::command_node_of(self), std::move(commands));
+  return detail::first_to_end(self.node, std::move(commands));
 }
 
 }  // namespace script_calls

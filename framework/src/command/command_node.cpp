@@ -69,9 +69,14 @@ void CommandNode::start_command() {
   if (host().reports_commands && !host().on_command_starting(*this)) return;
   if (type_->starts && !ending()) command_->on_start();
   if (ending()) return;
-  if (type_->updates) Updater::start(*this);
+  if (type_->helpers != 0) start_helpers();
   Task task = command_->run();
   outermost_ = adopt(task, *this);
+}
+
+void CommandNode::start_helpers() {
+  if (type_->updates) Updater::start(*this);
+  if (type_->helpers > CommandType::updater) host().start_journal(*this);
 }
 
 void CommandNode::replace_with(Task task) noexcept {

@@ -175,6 +175,7 @@ class SCENEFLOW_API CommandNode final : public Node {
   [[nodiscard]] bool has_started() const noexcept { return command_ != nullptr && parent(); }
   SCENEFLOW_INLINE void begin(Role role, std::uint32_t position) noexcept;
   SCENEFLOW_INLINE void start_command();
+  SCENEFLOW_NOINLINE void start_helpers();
   SCENEFLOW_COLD void refuse_to_start() noexcept;
   SCENEFLOW_COLD void begin_paused() noexcept;
   SCENEFLOW_INLINE void run_from(std::coroutine_handle<> frame) noexcept;

@@ -32,12 +32,17 @@ class Host {
   /// Parents before children.
   virtual void for_each_node(NodeVisitor visit) = 0;
 
-  /// These four are called only if `reports_commands`. The first gives false if it has put
+  /// These six are called only if `reports_commands`. The first gives false if it has put
   /// something else in the command's place.
   virtual bool on_command_starting(CommandNode& command) = 0;
   virtual void on_command_stopped(CommandNode& command) noexcept = 0;
   virtual void on_providing(CommandNode& command) noexcept = 0;
+  virtual void on_join_starting(CommandNode& waiting, bool is_race) = 0;
+  virtual void on_join_ended(CommandNode& waiting) noexcept = 0;
   virtual void on_signal(const CommandNode& command) noexcept = 0;
+
+  /// For a command whose class is known to need one.
+  virtual void start_journal(CommandNode& command) = 0;
 
   /// A node has ended while work is in flight, so its memory may stay for a while.
   virtual void on_memory_kept(Node& node) noexcept = 0;

@@ -128,6 +128,7 @@ class JoinRunner {
     branches.has_fault_ = !winner.outcome.ok();
     join.result = &winner.outcome;
     branches.clear();
+    if (owner.host().reports_commands) owner.host().on_join_ended(owner);
     if (owner.ending()) join.report_fault();
     join.is_draining = true;
     if (!owner.ending() && !join.is_over()) {
@@ -147,6 +148,7 @@ class JoinRunner {
   static std::exception_ptr start(Join& join, Branches& branches, std::size_t& count) {
     CommandNode& owner = join.owner;
     if (owner.ending()) return nullptr;
+    if (owner.host().reports_commands) owner.host().on_join_starting(owner, join.is_race);
     owner.wait_for(join);
     Branches::Item* item = branches.newest_;
     while (item != nullptr && item->older != nullptr) item = item->older;

@@ -176,6 +176,20 @@ void Chart::on_providing(CommandNode& command) noexcept {
   if (const Journals* kept = find_journals()) kept->on_providing(command);
 }
 
+void Chart::on_join_starting(CommandNode& waiting, bool is_race) {
+  if (const Journals* kept = find_journals()) kept->on_join_starting(waiting, is_race);
+}
+
+void Chart::on_join_ended(CommandNode& waiting) noexcept {
+  if (const Journals* kept = find_journals()) kept->on_join_ended(waiting);
+}
+
+void Chart::start_journal(CommandNode& command) {
+  Journal& journal = Journal::of(command);
+  if ((command.type()->helpers & CommandType::saved_age) != 0) journal.saves_age = true;
+  if ((command.type()->helpers & CommandType::script) != 0) journal.note_script();
+}
+
 void Chart::on_signal(const CommandNode& command) noexcept {
   tell_monitors(Interest::commands, [&](Monitor& each) { each.on_signal(command); });
 }

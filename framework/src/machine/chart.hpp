@@ -129,6 +129,9 @@ class SCENEFLOW_API Chart : public ScriptHost {
   bool on_command_starting(CommandNode& command) final;
   void on_command_stopped(CommandNode& command) noexcept final;
   void on_providing(CommandNode& command) noexcept final;
+  void on_join_starting(CommandNode& waiting, bool is_race) final;
+  void on_join_ended(CommandNode& waiting) noexcept final;
+  void start_journal(CommandNode& command) final;
   void on_signal(const CommandNode& command) noexcept final;
 
   // As the host of scripts. These are in `chart_scripts.cpp`.

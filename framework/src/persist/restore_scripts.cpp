@@ -14,28 +14,40 @@ class ProgressReader {
   ProgressReader(Pool& pool, const std::weak_ptr<WaitOrder>& order) noexcept
       : pool_(pool), order_(order) {}
 
+  /// That of a command or a step.
   [[nodiscard]] SharedProgress read(const std::vector<Save::Entry>& entries,
                                     Duration elapsed) const {
     SharedProgress progress = Progress::make(pool_);
     progress->elapsed = elapsed;
-    for (const Save::Entry& entry : entries) {
-      if (entry.kind == Kind::branch) {
-        progress->branches.insert_or_assign(entry.position, read(entry.progress, {}));
-      } else if (entry.kind == Kind::unknown) {
-        progress->unknown.push_back({entry.position, entry.position + (entry.count - 1)});
-      } else {
-        add((entry.kind == Kind::step ? progress->steps : progress->subcommands).of(entry.name),
-            entry);
-      }
-    }
-    std::ranges::sort(progress->unknown, {}, &Progress::Range::last);
+    fill(*progress, entries, progress->last_end);
     return progress;
   }
 
  private:
-  void add(Series& series, const Save::Entry& entry) const {
-    Stretch stretch{series.size() + entry.count, entry.fate, entry.result, entry.time, nullptr, {}};
-    if (entry.fate == Fate::running) {
+  void fill(Progress& progress, const std::vector<Save::Entry>& entries,
+            std::optional<EndTime>& last_end) const {
+    for (const Save::Entry& entry : entries) {
+      if (entry.is_part()) {
+        SharedProgress part = Progress::make(pool_);
+        fill(*part, entry.progress, last_end);
+        (entry.kind == Kind::race ? progress.races : progress.branches)
+            .insert_or_assign(entry.position, std::move(part));
+      } else if (entry.kind == Kind::unknown) {
+        progress.unknown.push_back({entry.position, entry.position + (entry.count - 1)});
+      } else {
+        add((entry.kind == Kind::step ? progress.steps : progress.subcommands).of(entry.name),
+            entry, last_end);
+      }
+    }
+    std::ranges::sort(progress.unknown, {}, &Progress::Range::last);
+  }
+
+  void add(Series& series, const Save::Entry& entry, std::optional<EndTime>& last_end) const {
+    Stretch stretch{series.size() + entry.count, entry.fate, entry.result};
+    if (entry.fate != Fate::running) {
+      stretch.ended = {entry.time, entry.position};
+      if (!last_end || last_end->is_before(stretch.ended)) last_end = stretch.ended;
+    } else {
       stretch.inside = read(entry.progress, entry.time);
       stretch.inside->saved = entry.saved;
       if (!entry.inner.empty()) {

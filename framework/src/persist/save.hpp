@@ -29,12 +29,13 @@ struct Save {
       step,
       subcommand,
       branch,   // All branches at one `position` of the joins.
+      race,     // The one of that number in a step, counted from 1, with its branches.
       unknown,  // The spawns from `position` on, which ended before anything was noted.
     };
 
     Kind kind = Kind::step;
     std::string name;
-    std::uint32_t position = 0;
+    std::uint32_t position = 0;  // If it has ended: how many others had, at the same `time`.
     std::uint32_t count = 1;
     Fate fate = Fate::finished;
     std::string result;
@@ -43,8 +44,11 @@ struct Save {
     Duration time{};
     std::string saved;            // Of a running subcommand, as for a command,
     std::vector<Save> inner;      // and likewise.
-    std::vector<Entry> progress;  // Of a branch, or of one that is running.
+    std::vector<Entry> progress;  // Of a branch or a race, or of one that is running.
 
+    [[nodiscard]] bool is_part() const noexcept {
+      return kind == Kind::branch || kind == Kind::race;
+    }
     bool operator==(const Entry&) const = default;
   };
 

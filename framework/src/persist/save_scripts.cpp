@@ -13,7 +13,7 @@ using EntryKind = Save::Entry::Kind;
 
 /// Whether a restore would do anything else without it than to shift the entries that follow it.
 bool matters(const Save::Entry& entry) {
-  if (entry.kind == EntryKind::branch) return std::ranges::any_of(entry.progress, matters);
+  if (entry.is_part()) return std::ranges::any_of(entry.progress, matters);
   if (entry.kind != EntryKind::subcommand) return entry.kind == EntryKind::step;
   if (entry.fate != Fate::running) return entry.fate != Fate::again;
   return !entry.saved.empty() || !entry.inner.empty() || !entry.progress.empty() ||
@@ -22,10 +22,10 @@ bool matters(const Save::Entry& entry) {
 
 void keep_only_running(std::vector<Save::Entry>& entries) {
   std::erase_if(entries, [](const Save::Entry& entry) {
-    return entry.kind != EntryKind::branch && entry.fate != Fate::running;
+    return !entry.is_part() && entry.fate != Fate::running;
   });
   for (Save::Entry& entry : entries) {
-    if (entry.kind == EntryKind::branch) keep_only_running(entry.progress);
+    if (entry.is_part()) keep_only_running(entry.progress);
   }
 }
 
@@ -111,9 +111,12 @@ void CommandSaver::add_entries(const Progress& progress, Running& running, Entri
       }
     }
   }
-  for (const auto& [position, inside] : progress.branches) {
-    add_entries(*inside, running, add(EntryKind::branch, position).progress);
-    if (entries.back().progress.empty()) entries.pop_back();
+  for (const EntryKind kind : {EntryKind::branch, EntryKind::race}) {
+    for (const auto& [position, inside] :
+         kind == EntryKind::race ? progress.races : progress.branches) {
+      add_entries(*inside, running, add(kind, position).progress);
+      if (entries.back().progress.empty()) entries.pop_back();
+    }
   }
 }
 
@@ -125,7 +128,8 @@ Save::Entry CommandSaver::entry_for(const Stretch& stretch, Running& running) {
   entry.fate = stretch.fate;
   if (stretch.fate != Fate::running) {
     entry.result = stretch.result;
-    entry.time = stretch.ended;
+    entry.time = stretch.ended.age;
+    entry.position = stretch.ended.turn;
   } else if (const Progress* inside = stretch.inside.get()) {
     entry.time = inside->keeper != nullptr ? inside->keeper->age() : inside->elapsed;
     entry.saved = inside->saved;

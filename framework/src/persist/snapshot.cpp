@@ -15,7 +15,7 @@ const char* detail::flaw_of(const Save::Entry& entry) noexcept {
       (entry.kind != step || entry.fate == Fate::again)) {
     return "has a fate that its kind cannot have";
   }
-  if (!entry.progress.empty() && !is_running && entry.kind != branch) {
+  if (!entry.progress.empty() && !is_running && !entry.is_part()) {
     return "has progress, but is not running";
   }
   if ((!entry.saved.empty() || !entry.inner.empty()) && !(is_subcommand && is_running)) {

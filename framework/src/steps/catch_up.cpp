@@ -26,8 +26,7 @@ Node* first_woken(const Node& top) noexcept {
 bool PastMoment::Awaiter::await_suspend(std::coroutine_handle<> frame) const {
   if (!node.suspend(frame)) return true;
   CatchUp* catch_up = catch_up_around(node);
-  if (catch_up != nullptr) catch_up->hold(node, moment.ago_, moment.is_late_);
-  return catch_up != nullptr;
+  return catch_up != nullptr && catch_up->hold(node, moment);
 }
 
 CatchUp::CatchUp(Journals& journals, Pool& pool) noexcept
@@ -49,12 +48,17 @@ CatchUp::~CatchUp() {
 void CatchUp::credit(CommandNode& keeper) {
   credits_.push_back({&keeper, keeper.age()});
   keeper.pin();
+  ago_ = keeper.age();
 }
 
-void CatchUp::hold(CommandNode& node, Duration ago, bool is_late) {
-  held_.emplace(Moment{std::max(ago, Duration::zero()), is_late}, &node);
+/// What had ended at once does so again, or a race would start branches that it never had.
+bool CatchUp::hold(CommandNode& node, const PastMoment& moment) {
+  const bool is_next = held_.empty() || !(held_.begin()->first < moment);
+  if (moment.ago >= ago_ && is_next && !moment.is_cut) return false;
+  held_.emplace(moment, &node);
   node.pin();
   node.wait_for(never, true);
+  return true;
 }
 
 void CatchUp::begin_later(Tweener& tweener) {
@@ -92,6 +96,7 @@ CatchUp::Deadline CatchUp::next_deadline() {
 }
 
 void CatchUp::pass_time(Duration ago) {
+  ago_ = ago;
   for (Credit& credit : credits_) {
     if (credit.ago <= ago) continue;
     for_each_timer(*credit.keeper, [&](Node& node) { use_up_time(node, credit.ago - ago); });
@@ -114,7 +119,8 @@ void CatchUp::run(CommandNode& top) {
   while (true) {
     const Deadline deadline = work_ < most_work ? next_deadline() : Deadline{};
     const auto held = held_.begin();
-    if (held != held_.end() && (!deadline.node || held->first < Moment{deadline.ago, true})) {
+    if (held != held_.end() && (deadline.node == nullptr || held->first.ago > deadline.ago ||
+                                (held->first.ago == deadline.ago && !held->first.is_cut))) {
       if (work_ < most_work) pass_time(held->first.ago);
       CommandNode& node = *held_.extract(held).mapped();
       const Rollback unpin{[&node] { node.unpin(); }};

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <coroutine>
 #include <map>
+#include <tuple>
 #include <vector>
 
 #include "loop/scratch_list.hpp"
@@ -9,6 +11,34 @@
 #include "steps/tween.hpp"
 
 namespace sceneflow::detail {
+
+/// The moment before the save at which a step or a subcommand has ended. A script that awaits it
+/// waits only if a catch-up is under way.
+struct PastMoment {
+  PastMoment(const Journal& journal, const Stretch& stretch) noexcept
+      : ago(std::max(journal.ago(stretch.ended.age), Duration::zero())),
+        is_cut(stretch.fate == Fate::cut),
+        turn(stretch.ended.turn) {}
+
+  /// What was cut comes last, since whatever cut it has to come again first.
+  bool operator<(const PastMoment& other) const noexcept {
+    return std::tuple{other.ago, is_cut, turn} < std::tuple{ago, other.is_cut, other.turn};
+  }
+
+  struct Awaiter : std::suspend_always {
+    Awaiter(const PastMoment& awaited, CommandNode& waiting) noexcept
+        : moment(awaited), node(waiting) {}
+    [[nodiscard]] bool await_suspend(std::coroutine_handle<> frame) const;
+
+    const PastMoment& moment;
+    CommandNode& node;
+  };
+  [[nodiscard]] Awaiter awaiter(CommandNode& node) const noexcept { return {*this, node}; }
+
+  Duration ago;
+  bool is_cut;
+  std::uint32_t turn;
+};
 
 /// Brings a restored script to where it was, by playing its past in order and in no time.
 ///
@@ -28,8 +58,9 @@ class SCENEFLOW_API CatchUp {
 
   /// Lets the timers of a resumed step or subcommand use up its age.
   void credit(CommandNode& keeper);
-  /// Resumes `node` at that time before the save: before the timers that are due then, or after.
-  void hold(CommandNode& node, Duration ago, bool is_late);
+  /// Resumes `node` then: before the timers that are due, unless it was cut. False if that moment
+  /// has come.
+  [[nodiscard]] bool hold(CommandNode& node, const PastMoment& moment);
   /// Makes the tween's first call, once it is known how far that has come.
   void begin_later(Tweener& tweener);
 
@@ -37,13 +68,6 @@ class SCENEFLOW_API CatchUp {
   struct Credit {
     CommandNode* keeper;  // pinned
     Duration ago;         // the time that its timers have reached
-  };
-  struct Moment {
-    Duration ago;
-    bool is_late;
-    bool operator<(const Moment& other) const noexcept {
-      return ago != other.ago ? ago > other.ago : !is_late && other.is_late;
-    }
   };
   struct Deadline {
     Node* node = nullptr;
@@ -57,29 +81,10 @@ class SCENEFLOW_API CatchUp {
 
   Journals& journals_;
   std::pmr::vector<Credit> credits_;
-  std::pmr::multimap<Moment, CommandNode*> held_;  // pinned
-  ScratchList<Tweener*> tweeners_;                 // pinned
+  std::pmr::multimap<PastMoment, CommandNode*> held_;  // pinned
+  ScratchList<Tweener*> tweeners_;                     // pinned
+  Duration ago_ = never;  // the time of the code that is running, as far as that is known
   std::uint64_t work_ = 0;
-};
-
-/// Waits for a moment before the save, if a catch-up is under way.
-class PastMoment {
- public:
-  PastMoment(Duration ago, bool is_late) noexcept : ago_(ago), is_late_(is_late) {}
-
-  struct Awaiter : std::suspend_always {
-    Awaiter(const PastMoment& awaited, CommandNode& waiting) noexcept
-        : moment(awaited), node(waiting) {}
-    [[nodiscard]] bool await_suspend(std::coroutine_handle<> frame) const;
-
-    const PastMoment& moment;
-    CommandNode& node;
-  };
-  [[nodiscard]] Awaiter awaiter(CommandNode& node) const noexcept { return {*this, node}; }
-
- private:
-  Duration ago_;
-  bool is_late_;
 };
 
 /// Null unless one is under way in the node's host.

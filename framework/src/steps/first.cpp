@@ -47,7 +47,9 @@ Async<Winner> first_to_end(CommandNode& /*pool*/, std::vector<Handle> commands) 
   }
   CommandNode& node = co_await ThisNode{};
   if (!node.ending()) Journal::of(node);  // which has the ends of the others put in order
-  if (earliest_end(commands) == commands.cend()) {
+  if (earliest_end(commands) != commands.cend()) {
+    if (!node.ending()) node.host().on_join_starting(node, true);  // of a race that is over at once
+  } else {
     Branches branches{node, Branches::Kind::race};
     for (const Handle& command : commands) branches.add(EndOf{command});
     Async<Winner> race = join_any(node, std::move(branches));

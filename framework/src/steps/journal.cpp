@@ -23,9 +23,16 @@ void stamp_end(CommandNode& command) noexcept {
   command.order = command.loop().next_order() | end_stamp;
 }
 
+const SharedProgress& part_of(Progress::Parts& parts, std::uint32_t number) {
+  const auto found = parts.find(number);
+  if (found != parts.end()) return found->second;
+  auto& pool = static_cast<Pool&>(*parts.get_allocator().resource());
+  return parts.emplace(number, Progress::make(pool)).first->second;
+}
+
 /// Takes the place of a subcommand that had ended. Without an outcome, it had been terminated.
-Task stand_in(CommandNode& command, std::optional<Outcome> outcome, std::optional<Duration> ago) {
-  if (ago) co_await PastMoment{*ago, !outcome};
+Task stand_in(CommandNode& command, std::optional<Outcome> outcome, std::optional<PastMoment> end) {
+  if (end) co_await *end;
   stamp_end(command);
   if (!outcome) command.terminate();
   co_return outcome.value_or(success());
@@ -71,6 +78,7 @@ Journal::Journal(CommandNode& keeper, SharedProgress progress, Journals& journal
     : Node(keeper.host(), Kind::helper),
       journals_(journals),
       progress_(std::move(progress)),
+      around_(progress_),
       clock_(&keeper) {
   attach_to(keeper);
 }
@@ -104,18 +112,16 @@ Journal& Journal::of(CommandNode& keeper) {
 Journal& Journal::make_for_branch(CommandNode& branch) {
   const Journal& outer = of(branch.parent()->as_command());
   if (Journal* made = find(branch)) return *made;  // for a subcommand that `outer` has adopted
-  auto& branches = outer.progress_->branches;
-  auto found = branches.find(branch.position());
-  if (found == branches.end()) {
-    found = branches.emplace(branch.position(), Progress::make(branch.loop().pool)).first;
-  }
-  Journal& journal = make(branch, found->second);
   const CommandNode& owner = outer.keeper();
+  const bool is_race = owner.wait() == Wait::branches && owner.awaited_join().is_race;
+  Progress& around = outer.progress();
+  Progress& join = is_race && outer.in_step ? *part_of(around.races, around.races_begun) : around;
+  Journal& journal = make(branch, part_of(join.branches, branch.position()));
+  journal.around_ = outer.around_;
   journal.clock_ = outer.clock_;
   journal.saved_age_ = outer.saved_age_;
   journal.in_step = outer.in_step;
-  journal.in_race =
-      outer.in_race || (owner.wait() == Wait::branches && owner.awaited_join().is_race);
+  journal.in_race = outer.in_race || is_race;
   return journal;
 }
 
@@ -171,9 +177,15 @@ void Journal::begin_script() {
 
 // Steps and subcommands.
 
+EndTime Journal::count_end() noexcept {
+  std::optional<EndTime>& last = around_->last_end;
+  last = EndTime{time(), last && last->age == time() ? last->turn + 1 : 0, joins()};
+  return *last;
+}
+
 void Journal::end_open_step(Fate fate, std::string&& result) noexcept {
   Series& series = *std::exchange(open_step, nullptr);
-  series.end_step(series.passed - 1, fate, std::move(result), time());
+  series.end_step(series.passed - 1, fate, std::move(result), count_end());
 }
 
 /// Gives a subcommand its place, and what a save has of it.
@@ -183,8 +195,8 @@ bool Journal::admit(CommandNode& subcommand) {
   if (const Stretch* saved = series.find(index);
       saved != nullptr && (saved->fate == Fate::finished || saved->fate == Fate::cut)) {
     ++series.passed;
-    std::optional<Duration> end;
-    if (saved->fate == Fate::cut || index + 1 == saved->end) end = ago(saved->ended);
+    std::optional<PastMoment> end;
+    if (saved->fate == Fate::cut || index + 1 == saved->end) end.emplace(*this, *saved);
     subcommand.replace_with(stand_in(subcommand, saved_outcome(subcommand, *saved), end));
     note_script();
     return false;
@@ -231,7 +243,8 @@ void Journal::note_end(CommandNode& subcommand) noexcept {
     if (ending()) return;
     if (fate == Fate::again) result = no_text_form;
   }
-  series->end_subcommand(*series->find(subcommand.position() - 1), fate, std::move(result), time());
+  series->end_subcommand(*series->find(subcommand.position() - 1), fate, std::move(result),
+                         count_end());
 }
 
 /// What its keeper has left running is about to be terminated.
@@ -273,6 +286,22 @@ void Journals::on_command_stopped(CommandNode& command) const noexcept {
   Journal* journal = is_spawned_by_script(command) ? find(*command.parent()) : nullptr;
   if (journal != nullptr) journal->note_end(command);
 }
+
+/// False if it lies in no step, or is the join in which a step runs its body.
+bool Journals::count_join(const CommandNode& waiting) const noexcept {
+  const CommandNode* at = &waiting;
+  while (at->role() == Role::branch && find(*at) == nullptr) at = &at->parent()->as_command();
+  const Journal* journal = find(*at);
+  if (journal == nullptr || !journal->in_step || journal->open_step != nullptr) return false;
+  ++journal->around_->joins;
+  return true;
+}
+
+void Journals::on_join_starting(CommandNode& waiting, bool is_race) const {
+  if (count_join(waiting) && is_race) ++Journal::of(waiting).progress().races_begun;
+}
+
+void Journals::on_join_ended(CommandNode& waiting) const noexcept { count_join(waiting); }
 
 void Journals::on_providing(CommandNode& command) const noexcept {
   for (const Node* at = &owner_for(command); at->is_command(); at = at->parent()) {

@@ -30,6 +30,7 @@ class SCENEFLOW_API Journal final : public Node {
 
   /// The age of the step or command around what it notes.
   [[nodiscard]] Duration time() const noexcept { return clock_->age(); }
+  [[nodiscard]] std::uint64_t joins() const noexcept { return around_->joins; }
   /// How long before the save that age was `time`.
   [[nodiscard]] Duration ago(Duration time) const noexcept { return saved_age_ - time; }
 
@@ -60,6 +61,7 @@ class SCENEFLOW_API Journal final : public Node {
   void take_over_clock() noexcept;
   void adopt_subcommands();
   void begin_script();
+  EndTime count_end() noexcept;
   bool admit(CommandNode& subcommand);
   void note_end(CommandNode& subcommand) noexcept;
 
@@ -68,6 +70,8 @@ class SCENEFLOW_API Journal final : public Node {
 
   Journals& journals_;
   SharedProgress progress_;
+  // The step or command around what it notes, which is its keeper unless that is a plain branch.
+  SharedProgress around_;
   const CommandNode* clock_;
   Duration saved_age_{};
 };
@@ -96,11 +100,15 @@ class SCENEFLOW_API Journals {
   bool on_command_starting(CommandNode& command);
   void on_command_stopped(CommandNode& command) const noexcept;
   void on_providing(CommandNode& command) const noexcept;
+  void on_join_starting(CommandNode& waiting, bool is_race) const;
+  void on_join_ended(CommandNode& waiting) const noexcept;
 
   CatchUp* catch_up = nullptr;  // the one that is under way
 
  private:
   friend class Journal;
+
+  bool count_join(const CommandNode& waiting) const noexcept;  // NOLINT(*-nodiscard)
 
   ScriptHost& host_;
   std::pmr::unordered_map<const Node*, Journal*> all_;

@@ -5,8 +5,8 @@
 namespace sceneflow::detail {
 namespace {
 
-void end_as(Stretch& stretch, Fate fate, std::string&& result, Duration time) noexcept {
-  stretch = {stretch.end, fate, std::move(result), time, nullptr, nullptr};
+void end_as(Stretch& stretch, Fate fate, std::string&& result, EndTime time) noexcept {
+  stretch = {stretch.end, fate, std::move(result), time};
 }
 
 }  // namespace
@@ -17,7 +17,7 @@ Stretch& Series::search(std::uint64_t index) noexcept {
 
 Stretch& Series::single_out(std::uint64_t index) {
   SCENEFLOW_ASSERT(index <= size(), "they come in their order");
-  if (index == size()) return stretches.emplace_back(Stretch{index + 1, Fate::cut, {}, {}, {}, {}});
+  if (index == size()) return stretches.emplace_back(Stretch{index + 1, Fate::cut});
   for (const std::uint64_t bound : {index, index + 1}) {
     const auto at = std::ranges::lower_bound(stretches, bound, {}, &Stretch::end);
     if (bound == 0 || at->end == bound) continue;
@@ -28,9 +28,10 @@ Stretch& Series::single_out(std::uint64_t index) {
   return search(index);
 }
 
-void Series::end_step(std::uint64_t index, Fate fate, std::string&& result, Duration time) {
+void Series::end_step(std::uint64_t index, Fate fate, std::string&& result, EndTime time) {
   if (index > 0 && index == size()) {
-    if (Stretch& last = stretches.back(); last.fate == fate && last.result == result) {
+    if (Stretch& last = stretches.back();
+        last.fate == fate && last.ended.joins == time.joins && last.result == result) {
       ++last.end;
       last.ended = time;
       return;
@@ -43,9 +44,9 @@ void Series::end_step(std::uint64_t index, Fate fate, std::string&& result, Dura
 }
 
 void Series::end_subcommand(Stretch& stretch, Fate fate, std::string&& result,
-                            Duration time) noexcept {
+                            EndTime time) noexcept {
   end_as(stretch, fate, std::move(result), time);
-  if (stretches.size() < join_at_) return;
+  if (stretches.size() < join_at_ || time.joins > 0) return;
   join(0, stretches.size() - kept_apart);
   join_at_ = 2 * stretches.size();
 }
@@ -56,9 +57,10 @@ void Series::join(std::size_t first, std::size_t end) noexcept {
   for (std::size_t i = first + 1; i < end; ++i) {
     Stretch& last = stretches[kept];
     Stretch& next = stretches[i];
-    if (next.fate != Fate::running && next.fate == last.fate && next.result == last.result) {
+    if (next.fate != Fate::running && next.fate == last.fate &&
+        next.ended.joins == last.ended.joins && next.result == last.result) {
       last.end = next.end;
-      last.ended = std::max(last.ended, next.ended);
+      if (last.ended.is_before(next.ended)) last.ended = next.ended;
     } else if (++kept != i) {
       stretches[kept] = std::move(next);
     }
@@ -88,8 +90,8 @@ SharedProgress Progress::make(Pool& pool) {
 }
 
 bool Progress::has_steps() const noexcept {
-  return !steps.empty() ||
-         std::ranges::any_of(branches, [](const auto& each) { return each.second->has_steps(); });
+  const auto has = [](const auto& each) { return each.second->has_steps(); };
+  return !steps.empty() || std::ranges::any_of(branches, has) || std::ranges::any_of(races, has);
 }
 
 bool Progress::is_unknown(std::uint32_t spawn) const noexcept {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,15 +22,26 @@ namespace sceneflow::detail {
 /// The result of a subcommand that runs again because a save cannot hold its outcome.
 inline constexpr std::string_view no_text_form = "?";
 
+/// When something has ended, in the step or command around it.
+struct EndTime {
+  Duration age{};
+  std::uint32_t turn = 0;   // how many had ended at that age before it
+  std::uint64_t joins = 0;  // as `Progress::joins`
+
+  [[nodiscard]] bool is_before(const EndTime& other) const noexcept {
+    return std::pair{age, turn} < std::pair{other.age, other.turn};
+  }
+};
+
 /// Some steps of one name, or subcommands of one type, that came in a row and had the same fate.
 /// One that is running is alone.
 struct Stretch {
   std::uint64_t end = 0;  // how many there have been, with these
   Fate fate = Fate::finished;
-  std::string result;
-  Duration ended{};  // when the last one did, by the age of the step or command around it
+  std::string result{};
+  EndTime ended{};                 // of the last one
   CommandNode* command = nullptr;  // a subcommand that is running now
-  SharedProgress inside;  // of a running step, or of a saved subcommand until it is spawned again
+  SharedProgress inside{};  // of a running step, or of a saved subcommand until it is spawned again
 };
 
 /// All the steps of one name, or all the subcommands of one type, in their order.
@@ -48,9 +60,9 @@ class SCENEFLOW_API Series {
   Stretch& single_out(std::uint64_t index);
 
   /// Notes how a step has ended. If it has been singled out, this needs no memory.
-  void end_step(std::uint64_t index, Fate fate, std::string&& result, Duration time);
+  void end_step(std::uint64_t index, Fate fate, std::string&& result, EndTime time);
   /// The same for a subcommand. The newest stay apart, for the order in which they have ended.
-  void end_subcommand(Stretch& stretch, Fate fate, std::string&& result, Duration time) noexcept;
+  void end_subcommand(Stretch& stretch, Fate fate, std::string&& result, EndTime time) noexcept;
 
   std::pmr::vector<Stretch> stretches;
   std::uint64_t passed = 0;  // how many the script has come to since it was started or restored
@@ -110,7 +122,7 @@ class SavedFlow {
   ~SavedFlow() = default;
 };
 
-/// The progress of a command, of a step, or of all the branches at one position in its joins.
+/// The progress of a command, or of a step, a branch or a race in it.
 struct SCENEFLOW_API Progress {
   /// Spawns from the `first` to the `last`, counted from 1.
   struct Range {
@@ -118,8 +130,10 @@ struct SCENEFLOW_API Progress {
     std::uint32_t last;
   };
 
+  using Parts = std::pmr::map<std::uint32_t, SharedProgress>;
+
   explicit Progress(Pool& pool) noexcept
-      : steps(pool), subcommands(pool), branches(&pool), unknown(&pool) {}
+      : steps(pool), subcommands(pool), branches(&pool), races(&pool), unknown(&pool) {}
   static SharedProgress make(Pool& pool);
 
   [[nodiscard]] bool has_steps() const noexcept;
@@ -127,11 +141,19 @@ struct SCENEFLOW_API Progress {
 
   SeriesMap steps;
   SeriesMap subcommands;
-  std::pmr::map<std::uint32_t, SharedProgress> branches;
+  Parts branches;  // of all its joins, by their positions
+  /// Each race inside a step has branches of its own, by its number. So it does not matter how far
+  /// a catch-up takes a loser that was cut at the very moment of one of its deadlines.
+  Parts races;
+  std::uint32_t races_begun = 0;
 
   // Of a command or a step.
   const CommandNode* keeper = nullptr;  // while it runs
   Duration elapsed{};                   // its age when it last ran
+  std::optional<EndTime> last_end;
+  /// How often a join or a race has begun or ended directly in it, if it is or lies in a step. A
+  /// catch-up must know when each did, so steps with one between them are not made one stretch.
+  std::uint64_t joins = 0;
 
   // Of a command.
   std::pmr::vector<Range> unknown;  // what it had spawned and seen end before it had a journal

@@ -75,9 +75,10 @@ Async<std::string> run_step(CommandNode& /*pool*/, std::string_view name, Async<
   if (const Stretch* saved = series.find(index); saved && saved->fate != Fate::running) {
     // One that had been cut waits to be cut again. If it is not, it runs.
     const bool is_finished = saved->fate == Fate::finished;
-    const PastMoment end{journal->ago(saved->ended), !is_finished};
+    const PastMoment end{*journal, *saved};
     if (is_finished) result = saved->result;
     if (!is_finished || index + 1 == saved->end) co_await end;
+    series.find(index)->ended.joins = journal->joins();
     if (is_finished) co_return result;
   }
 

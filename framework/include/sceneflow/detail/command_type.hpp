@@ -18,6 +18,14 @@ struct CommandType {
   bool stops;         // it overrides on_stop
   bool hears_pauses;  // it overrides on_pause or on_resume
   const RoleCast* roles;
+
+  // The helpers that start with it, as bits. The last three are added as the program loads, if the
+  // class passes `*this` to `first`, `elapsed` or `step`.
+  static constexpr unsigned char updater = 1;
+  static constexpr unsigned char journal = 2;
+  static constexpr unsigned char saved_age = 4;
+  static constexpr unsigned char script = 8;
+  mutable unsigned char helpers = updates ? updater : 0;
 };
 
 }  // namespace sceneflow::detail

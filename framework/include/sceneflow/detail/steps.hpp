@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <coroutine>
 #include <cstdint>
 #include <optional>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include <sceneflow/async.hpp>
+#include <sceneflow/command.hpp>
 #include <sceneflow/detail/branches.hpp>
 #include <sceneflow/detail/result_text.hpp>
 #include <sceneflow/detail/waits.hpp>
@@ -51,6 +53,23 @@ SCENEFLOW_API Async<> until_skipped(CommandNode& node);
 SCENEFLOW_API bool is_being_skipped(const CommandNode& node) noexcept;
 SCENEFLOW_API Duration own_time_of(CommandNode& node);
 SCENEFLOW_API void add_time_factor(CommandNode& node, double factor);
+
+template <class S, unsigned char helper>
+inline const bool has_helper = (command_type<S>.helpers |= helper) != 0;
+
+/// A parameter that takes any context. If that is a command's `*this`, all commands of its class
+/// get `helper` from their start, and so before they come to the call.
+template <unsigned char helper = 0>
+struct AnyContext {
+  template <std::derived_from<ContextBase> Self>
+  AnyContext(const Self& self) : node(command_node_of(self)) {
+    if constexpr (helper != 0 && std::is_base_of_v<CommandBase, Self>) {
+      static_cast<void>(&has_helper<Self, helper>);
+    }
+  }
+
+  CommandNode& node;
+};
 
 template <class A>
 concept Awaitable =

@@ -22,18 +22,19 @@ inline constexpr std::size_t most_save_items = 250'000;  // in all its lists tog
 inline constexpr std::size_t deepest_save = 400;  // levels of JSON: enough for 64 inner flows
 
 /// What an enum's values are written as, in their order.
+template <std::size_t count>
 struct SaveWords {
   const char* what;
-  std::array<std::string_view, 4> words;
+  std::array<std::string_view, count> words;
 };
 
-constexpr SaveWords words_for(Save::HeldEvent::Kind /*any*/) {
+constexpr SaveWords<4> words_for(Save::HeldEvent::Kind /*any*/) {
   return {"kind of held event", {"deferred", "deferred_by_suspended", "queued", "delayed"}};
 }
-constexpr SaveWords words_for(Save::Entry::Kind /*any*/) {
-  return {"kind of entry", {"step", "subcommand", "branch", "unknown"}};
+constexpr SaveWords<5> words_for(Save::Entry::Kind /*any*/) {
+  return {"kind of entry", {"step", "subcommand", "branch", "race", "unknown"}};
 }
-constexpr SaveWords words_for(Fate /*any*/) {
+constexpr SaveWords<4> words_for(Fate /*any*/) {
   return {"fate", {"finished", "running", "cut", "again"}};
 }
 
