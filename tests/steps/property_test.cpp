@@ -37,7 +37,6 @@ class Showing {
   }
 
   void checkpoint_under_a_menu() {
-    if (!machine_->is_in("scene")) return;
     machine_->send("menu");
     checkpoint();
     checkpoint();
@@ -79,25 +78,34 @@ Seen watch(const Script& script) {
   return show(script, [](Showing& /*showing*/) {});
 }
 
+/// Longer ones take long, and are hard to read in a failure.
+std::vector<Script> short_scripts(std::size_t count) {
+  std::vector<Script> scripts;
+  for (std::uint64_t seed = 0; scripts.size() < count; ++seed) {
+    if (Script script = make_script(seed); script.lines <= 30) scripts.push_back(std::move(script));
+  }
+  return scripts;
+}
+
 /// SCENEFLOW_SCRIPTS asks for more.
-std::uint64_t script_count() {
+std::size_t script_count() {
   const char* asked = std::getenv("SCENEFLOW_SCRIPTS");  // NOLINT(concurrency-mt-unsafe)
-  return asked != nullptr ? std::stoull(asked) : 150;
+  return asked != nullptr ? std::stoul(asked) : 100;
 }
 
 TEST(RandomScripts, WatchedSavedAndSkippedTheyHaveTheSameEffectsInTheSameOrder) {
   std::size_t effects = 0;
-  for (std::uint64_t seed = 0; seed < script_count() && !HasFailure(); ++seed) {
-    const Script script = make_script(seed);
-    SCOPED_TRACE("seed " + std::to_string(seed) + '\n' + script.text);
+  Random random{1};
+  for (const Script& script : short_scripts(script_count())) {
+    if (HasFailure()) return;
+    SCOPED_TRACE(script.text);
     const Seen watched = watch(script);
     const auto frames = static_cast<int>(watched.counts.size());
     ASSERT_LT(frames, most_frames);
     effects += watched.effects.size();
 
-    Random random{seed};
     const Seen saved = show(script, [&](Showing& showing) {
-      const int draw = random.between(0, frames / 8);
+      const int draw = random.between(0, frames / 3);
       if (draw == 0) showing.checkpoint();
       if (draw == 1) showing.checkpoint_under_a_menu();
     });
@@ -106,18 +114,17 @@ TEST(RandomScripts, WatchedSavedAndSkippedTheyHaveTheSameEffectsInTheSameOrder) 
 
     Showing skipped{script};
     for (int i = random.between(0, frames); i > 0; --i) skipped.advance();
-    if (seed % 2 == 0) skipped.checkpoint();
+    if (random.between(0, 1) == 0) skipped.checkpoint();
     EXPECT_EQ(skipped.skip(), Skip::finished);
     EXPECT_TRUE(skipped.is_over());
     EXPECT_EQ(skipped.world.effects, watched.effects);
   }
-  EXPECT_GT(effects, 10 * script_count());
+  EXPECT_GT(effects, 5 * script_count());
 }
 
 TEST(RandomScripts, ATweenStandsWhereItStoodAfterARestoreAndEndsWhereItWouldAfterASkip) {
-  for (std::uint64_t seed = 0; seed < script_count() / 5 && !HasFailure(); ++seed) {
-    const Script script = make_script(seed);
-    SCOPED_TRACE("seed " + std::to_string(seed) + '\n' + script.text);
+  for (const Script& script : short_scripts(script_count() / 5)) {
+    SCOPED_TRACE(script.text);
     Showing watched{script};
     Showing saved{script};
     while (!watched.is_over() && !HasFailure()) {

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include <sceneflow/saves.hpp>
+#include <sceneflow/screens.hpp>
 #include <sceneflow/scripts.hpp>
 
 #include "support/stage.hpp"

@@ -266,6 +266,36 @@ TEST_F(Skips, AnInnerFlowRunsAheadWithItsOwnEventsUpToATimedChoice) {
   EXPECT_TRUE(machine->finished());
 }
 
+TEST_F(Skips, AModalRunsAheadAndAChoiceInOneStopsTheSkip) {
+  play([](Self& self) -> Task {
+    co_await modal<Actor>(self, "notice", 2s);
+    co_await modal(self, &dialog);
+    own_stamp(self, "closed");
+    co_return success();
+  });
+  EXPECT_EQ(machine->skip("scene"), Skip::blocked);
+  EXPECT_THAT(game.news(),
+              ElementsAre("start notice", "notice succeeded", "line after 2000, skipping",
+                          "question after 5000, skipping"));
+  EXPECT_TRUE(machine->is_suspended("scene"));
+  machine->send("yes");
+  EXPECT_EQ(machine->skip("scene"), Skip::finished);
+  EXPECT_THAT(game.news(), ElementsAre("yes after 5000", "closed after 0, skipping", "success"));
+}
+
+TEST_F(Skips, ASpawnedFlowRunsAheadWithItsOwner) {
+  FlowBuilder<Game> guard;
+  guard.state("walk").after(1s).act(noting("turn")).to("walk");
+  Game own;
+  const Handle handle = run([&](Self& self) -> Task {
+    spawn_flow(self, guard.build().value(), own);
+    co_await self.wait(2500ms);
+    co_return success();
+  });
+  EXPECT_EQ(handle.skip(), Skip::finished);
+  EXPECT_THAT(own.news(), ElementsAre("turn", "turn"));
+}
+
 TEST_F(Skips, TheMachineOrItsLoopMayBeDestroyedInASkip) {
   for (const bool ends_loop : {false, true}) {
     play([this, ends_loop](Self& self) -> Task {

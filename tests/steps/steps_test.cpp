@@ -396,6 +396,62 @@ TEST_F(Steps, SubcommandsGetBackTheirStepsAndOneThatHadFinishedGivesItsOutcome) 
   EXPECT_THAT(game.news(), ElementsAre("a at 200", "fast at 500", "slow at 1100", "fault: fast"));
 }
 
+TEST_F(Steps, AClassThatTakesStepsKeepsTheOutcomesFromBeforeItsFirst) {
+  struct Opening : Command<Game> {
+    Task run() override {
+      const Outcome faded = co_await spawn<Actor>("fade", 100ms, "too dark");
+      co_await step(*this, "beat", 1s);
+      co_return faded;
+    }
+  };
+  play<Opening>();
+  advance_with_checkpoints(2s);
+  EXPECT_THAT(game.news(), ElementsAre("start fade", "fade faulted", "fault: too dark"));
+}
+
+TEST_F(Steps, AStepOpensItsModalAgainAndTheRaceAroundThatKeepsItsTime) {
+  play([](Self& self) -> Task {
+    const Outcome answer =
+        co_await step(self, "ask", [&] { return modal<Errand>(self, "read", 300ms); });
+    const Outcome late = co_await step(
+        self, "ask", [&] { return self.with_timeout(500ms, modal<Errand>(self, "never", 1s)); });
+    stamp(self, *answer.value<std::string>() + ", " + late.reason() + " and " + ms(elapsed(self)));
+    co_return success();
+  });
+  advance_with_checkpoints(700ms);
+  EXPECT_TRUE(machine->is_suspended("scene"));
+  loop->advance(100ms);
+  EXPECT_THAT(game.news(),
+              ElementsAre("read at 300", "read, timed out after 500ms and 0 at 800", "success"));
+}
+
+TEST_F(Steps, ARestoreLetsNoSuspendedScriptGoOn) {
+  FlowBuilder<Game> scene;
+  const auto state = scene.state("scene", [](Self& self) -> Task {
+    co_await step(self, "beat", 1s);
+    co_await effect(self, "beaten");
+    co_await step(self, "look",
+                  [&] { return self.until([](Game& seen) { return seen.count > 0; }); });
+    co_await effect(self, "seen");
+    co_await self.until_stopped();
+    co_return success();
+  });
+  state.after(1s).push("menu").on("menu").push("menu");
+  scene.state("menu").on("back").pop();
+  begin(scene);
+  advance_with_checkpoints(2s);
+  EXPECT_THAT(game.news(), IsEmpty());
+  machine->send("back");
+  loop->advance(0s);
+  machine->send("menu");
+  game.count = 1;
+  advance_with_checkpoints(1s);
+  EXPECT_THAT(game.news(), ElementsAre("beaten at 2000"));
+  machine->send("back");
+  loop->advance(100ms);
+  EXPECT_THAT(game.news(), ElementsAre("seen at 3100"));
+}
+
 TEST_F(Steps, ARaceOfSubcommandsHasTheSameWinnerAfterARestore) {
   play([](Self& self) -> Task {
     const Handle slow = self.spawn<Errand>("slow", 900ms);

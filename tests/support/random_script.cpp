@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include <sceneflow/screens.hpp>
 #include <sceneflow/scripts.hpp>
 
 namespace random_script {
@@ -26,15 +27,16 @@ enum class Kind : unsigned char {
   spawn,     // a subcommand that is not
   race_of,   // `any` of subcommands
   first_of,  // a loop of `first`
-  flow,      // an inner flow, with a state for each block and an `after` between them
+  modal,
+  flow,  // an inner flow, with a state for each block and an `after` between them
   bare_effect,
   effect_and_wait,
 };
 
-constexpr std::array kind_names{"effect", "draw",        "choice",         "pause",   "wait",
-                                "tween",  "until",       "loop",           "step",    "all",
-                                "race",   "call",        "spawn",          "race_of", "first_of",
-                                "flow",   "bare_effect", "effect_and_wait"};
+constexpr std::array kind_names{"effect", "draw",  "choice",      "pause",          "wait",
+                                "tween",  "until", "loop",        "step",           "all",
+                                "race",   "call",  "spawn",       "race_of",        "first_of",
+                                "modal",  "flow",  "bare_effect", "effect_and_wait"};
 
 struct Line;
 using Block = std::vector<Line>;
@@ -139,6 +141,11 @@ Async<> play_subcommand(Self& self, const Line& line) {
   co_await note(self, line, "gave " + std::to_string(*outcome.value<int>()));
 }
 
+Async<> play_modal(Self& self, const Line& line) {
+  const Outcome outcome = co_await modal<Part>(self, line.blocks.front());
+  co_await note(self, line, "closed with " + std::to_string(*outcome.value<int>()));
+}
+
 Async<> play_wait(Self& self, const Line& line) { co_await self.wait(line.length); }
 
 Async<> play_flaw(Self& self, const Line& line) {
@@ -175,6 +182,8 @@ Async<> play(Self& self, const Line& line) {
     case Kind::race:
     case Kind::race_of:
       return play_join(self, line);
+    case Kind::modal:
+      return play_modal(self, line);
     case Kind::first_of:
       return play_first(self, line);
     case Kind::call:
@@ -195,6 +204,8 @@ Async<> play(Self& self, const Block& block) {
 class Author {
  public:
   explicit Author(std::uint64_t seed) : random_(seed) {}
+
+  [[nodiscard]] int lines() const { return lines_; }
 
   Block block(int depth, bool in_step) {
     Block lines;
@@ -224,6 +235,7 @@ class Author {
     if (is_knotty_ && coin())
       kind = knots.at(static_cast<std::size_t>(random_.between(0, depth < deepest ? 3 : 0)));
     if (kind == Kind::choice && depth >= deepest) kind = Kind::pause;
+    if (kind == Kind::modal && !may_open_modal_) kind = Kind::call;
     if (kind == Kind::wait && !in_step) kind = Kind::pause;
     if (kind == Kind::race && !in_step) return in_a_step(filled(kind, depth, true));
     return filled(kind, depth, in_step);
@@ -238,12 +250,18 @@ class Author {
   Line filled(Kind kind, int depth, bool in_step) {
     Line made = plain(kind);
     if (kind < Kind::loop && kind != Kind::choice) return made;
-    const bool has_one =
-        kind == Kind::loop || kind == Kind::step || kind == Kind::call || kind == Kind::spawn;
-    for (int i = has_one ? 1 : made.count; i > 0; --i) {
+    const bool has_one = kind == Kind::loop || kind == Kind::step || kind == Kind::call ||
+                         kind == Kind::spawn || kind == Kind::modal;
+    const bool side_by_side = !has_one && kind != Kind::choice && kind != Kind::flow;
+    const int count = has_one ? 1 : made.count;
+    const int chosen = random_.between(1, count);
+    const bool may_open_modal = may_open_modal_;
+    for (int i = 1; i <= count; ++i) {
+      may_open_modal_ = may_open_modal && kind != Kind::spawn && (!side_by_side || i == chosen);
       made.blocks.push_back(
           block(depth + 1, (in_step && kind != Kind::flow) || kind == Kind::step));
     }
+    may_open_modal_ = may_open_modal;
     if (kind == Kind::flow) made.flow = inner_flow(made);
     return made;
   }
@@ -261,6 +279,7 @@ class Author {
 
   Random random_;
   bool is_knotty_ = coin();
+  bool may_open_modal_ = true;  // of lines that run side by side, only one does
   int lines_ = 0;
 };
 
@@ -288,13 +307,14 @@ Script make_script(std::uint64_t seed, Flaw flaw) {
     block.insert(block.begin(),
                  {author.plain(kind), author.plain(Kind::pause), author.plain(Kind::effect)});
   }
-  std::string text;
+  std::string text = "seed " + std::to_string(seed) + '\n';
   print(block, "", text);
   FlowBuilder<World> flow;
-  flow.state<Part>("scene", block).on_success("done").on("escape").skip().on("menu").push("menu");
+  flow.state<Part>("scene", block).on_success("done").on("escape").skip();
+  flow.on("menu").push("menu");
   flow.state("menu").on("back").pop();
   flow.state("done").on("again").to("scene");
-  return {flow.build().value(), std::move(text)};
+  return {flow.build().value(), std::move(text), author.lines()};
 }
 
 }  // namespace random_script

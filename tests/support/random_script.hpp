@@ -34,7 +34,8 @@ struct Script {
   /// Its state "scene" runs the script, and is skipped by "escape" and suspended by "menu" until
   /// "back". Then "done" follows, and stays.
   sceneflow::Flow<World> flow;
-  std::string text;  // to show in a failure
+  std::string text;  // to show in a failure; it begins with the seed
+  int lines;
 };
 
 /// Each wait takes a multiple of this, so that many deadlines fall together.

@@ -140,7 +140,7 @@ class SCENEFLOW_API Chart : public ScriptHost {
   void on_journals_changed() noexcept final;
   void on_script_ended(const CommandNode& command, const SharedProgress& progress) noexcept final;
   [[nodiscard]] const EventKinds& event_kinds() final;
-  bool advance_flows_below(const Node& node) final;
+  bool do_work_below(Node& node) final;
   bool for_each_awaited(NodeVisitor visit) final;
 
   Phase phase = Phase::idle;

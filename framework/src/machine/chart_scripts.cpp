@@ -3,6 +3,7 @@
 #include "machine/dispatch.hpp"
 #include "machine/inner_flows.hpp"
 #include "machine/macrostep.hpp"
+#include "machine/modal.hpp"
 #include "machine/state_node.hpp"
 #include "steps/journal.hpp"
 
@@ -44,7 +45,8 @@ void Chart::on_script_ended(const CommandNode& command, const SharedProgress& pr
       .keep_progress(CommandSlot{command.position()}, progress);
 }
 
-bool Chart::advance_flows_below(const Node& node) {
+bool Chart::do_work_below(Node& node) {
+  if (Modal::review_next(*this, static_cast<StateNode&>(Scope::around(node)).state())) return true;
   const auto* flows = parts.find<InnerFlows>();
   if (flows == nullptr) return false;
   for (InnerChart& inner : flows->with_work()) {

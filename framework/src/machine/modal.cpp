@@ -2,11 +2,19 @@
 
 #include "machine/microstep.hpp"
 #include "machine/suspensions.hpp"
+#include "steps/catch_up.hpp"
 
 namespace sceneflow::detail {
 
 void Modal::request(CommandNode& owner, const Handle& dialog) {
   Chart& chart = chart_of(owner);
+  CommandNode& command = *Access::impl(dialog);
+  const Journals* journals = command.ending() ? nullptr : chart.find_journals();
+  const Stretch* saved = journals != nullptr ? journals->find_saved(owner, command) : nullptr;
+  if (saved != nullptr && saved->has_ended()) {
+    // It only gives its saved outcome, so nothing is suspended for it.
+    return command.start(owner, Role::subcommand, ++command_around(owner).spawned);
+  }
   chart.scheduler.prepare_to_wait();
   List<Modal, Modal>& modals = chart.part<Suspensions>().modals;
   Modal& modal = chart.pool().make<Modal>(owner, dialog);
@@ -28,6 +36,19 @@ void Modal::review(Chart& chart, const InternalEvent& event) {
   update(chart, *event.state, has_outcome ? &Access::impl(*closed)->outcome() : nullptr);
 }
 
+bool Modal::review_next(Chart& chart, const Activation* state) {
+  if (!chart.running() || !chart.parts.has_any<Suspensions>()) return false;
+  InternalEvent* event = chart.internal_events.take([state](const InternalEvent& each) {
+    return each.kind == InternalEvent::Kind::modal && (state == nullptr || each.state == state);
+  });
+  if (event == nullptr) return false;
+  const Retained<Chart> alive{chart};
+  const Rollback destroy{[&] { chart.pool().destroy(*event); }};
+  const OwnerExecution execution{chart};
+  review(chart, *event);
+  return true;
+}
+
 void Modal::update(Chart& chart, Activation& state, const Outcome* outcome) {
   bool has_any = false;
   Modal* opened = nullptr;
@@ -42,10 +63,19 @@ void Modal::update(Chart& chart, Activation& state, const Outcome* outcome) {
   if (!opened->ending()) opened->start_dialog();
 }
 
-void Modal::start_dialog() noexcept {
+void Modal::start_dialog() {
   if (dialog().ending()) return;
+  CommandNode& owner = parent()->as_command();
+  std::optional<CatchUp> catch_up;
+  if (Journals* journals = chart_of(owner).find_journals()) {
+    journals->on_modal_opening(owner);
+    if (journals->catch_up == nullptr && journals->find_saved(owner, dialog()) != nullptr) {
+      catch_up.emplace(*journals, scheduler().pool());
+    }
+  }
   // This node is exempt from the state's suspension whenever the newest dialog is.
-  dialog().start_with_pauses(pause_count(), *parent(), Role::modal);
+  dialog().start_with_pauses(pause_count(), owner, Role::modal, ++command_around(owner).spawned);
+  if (catch_up && !dialog().ending()) catch_up->run(dialog());
 }
 
 void Modal::clean_up() noexcept {

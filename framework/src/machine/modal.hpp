@@ -15,6 +15,10 @@ class SCENEFLOW_API Modal final : public Node, public Link<Modal> {
   /// Takes that internal event: opens the next dialog, or resumes the state after its last.
   static void review(Chart& chart, const InternalEvent& event);
 
+  /// Takes the next such event of `state`, or with null of any state, ahead of its turn. False if
+  /// there is none.
+  static bool review_next(Chart& chart, const Activation* state);
+
   /// Terminates the dialogs over the states that contain `target`, and resumes those at once.
   static void close_around(Chart& chart, const CompiledState& target);
 
@@ -28,7 +32,7 @@ class SCENEFLOW_API Modal final : public Node, public Link<Modal> {
  private:
   static void update(Chart& chart, Activation& state, const Outcome* outcome);
 
-  void start_dialog() noexcept;
+  void start_dialog();
   void resume() override { stop(); }
   void clean_up() noexcept override;
   void dispose() noexcept override { dispose_of(*this); }

@@ -6,6 +6,7 @@
 #include "machine/completion.hpp"
 #include "machine/dispatch.hpp"
 #include "machine/histories.hpp"
+#include "machine/inner_flows.hpp"
 #include "machine/instrumentation.hpp"
 #include "machine/life_cycle.hpp"
 #include "machine/microstep.hpp"
@@ -208,9 +209,7 @@ class Restorer {
       start(resumption);
       if (CommandNode* script = command()) catch_up.run(*script);
     }
-    if (CommandNode* running = command(); running && !order_.add(*running, saved.ranks)) {
-      order_.add(*running, saved.rank);
-    }
+    if (CommandNode* running = command()) order_.add(*running, saved.rank, saved.ranks);
   }
 
   Chart& chart_;
@@ -219,6 +218,20 @@ class Restorer {
   Renames renames_;
   ScratchList<Restored> states_;  // as in the save
 };
+
+/// Those that restored scripts have asked for open now, so that their waits get their saved places.
+void open_modals(Chart& outermost) {
+  for (bool has_opened = true; has_opened;) {
+    std::vector<Retained<Chart>> charts;
+    for_each_chart(outermost, [&](Chart& chart) {
+      if (chart.parts.has_any<Suspensions>()) charts.emplace_back(chart);
+    });
+    has_opened = false;
+    for (const Retained<Chart>& chart : charts) {
+      has_opened = Modal::review_next(*chart, nullptr) || has_opened;
+    }
+  }
+}
 
 }  // namespace
 
@@ -239,6 +252,7 @@ void restore_machine(Chart& outermost, const Save& save, const std::function<voi
     Access::impl(scheduler.random) = save.random;
     WaitOrder order{outermost.pool()};
     Restorer{outermost, save, order}.run();
+    if (order.has_scripts()) open_modals(outermost);
     if (!outermost.running()) return;
     order.restore(outermost);
     scheduler.freeze(save.freeze);

@@ -29,6 +29,9 @@ class ProgressReader {
     for (const Save::Entry& entry : entries) {
       if (entry.is_part()) {
         SharedProgress part = Progress::make(pool_);
+        part->elapsed = entry.time;
+        part->is_due = entry.due;
+        part->has_lost = entry.fate == Fate::cut;
         fill(*part, entry.progress, last_end);
         (entry.kind == Kind::race ? progress.races : progress.branches)
             .insert_or_assign(entry.position, std::move(part));
@@ -49,6 +52,7 @@ class ProgressReader {
       if (!last_end || last_end->is_before(stretch.ended)) last_end = stretch.ended;
     } else {
       stretch.inside = read(entry.progress, entry.time);
+      stretch.inside->is_due = entry.due;
       stretch.inside->saved = entry.saved;
       if (!entry.inner.empty()) {
         stretch.inside->flow = std::make_shared<SavedInnerFlow>(entry.inner.front(), order_);

@@ -39,9 +39,10 @@ struct Save {
     std::uint32_t count = 1;
     Fate fate = Fate::finished;
     std::string result;
-    /// The age of one that is running. Otherwise when the last one ended, by the age of the step or
-    /// command around it.
+    /// The age of one that is running, or the lead of a branch over its step. Otherwise when the
+    /// last one ended, by the age of the step or command around it.
     Duration time{};
+    bool due = false;             // One of its deadlines has come, but a suspension has come first.
     std::string saved;            // Of a running subcommand, as for a command,
     std::vector<Save> inner;      // and likewise.
     std::vector<Entry> progress;  // Of a branch or a race, or of one that is running.

@@ -20,6 +20,16 @@ bool matters(const Save::Entry& entry) {
          entry.time != Duration::zero();
 }
 
+void note_time(const Progress& progress, Save::Entry& entry) {
+  const Journal* journal = progress.journal;
+  entry.time = std::max(journal ? journal->time_to_save() : progress.elapsed, Duration::zero());
+  entry.due = journal == nullptr && progress.is_due;
+  if (journal == nullptr) return;
+  journal->for_each_timer([&entry](const Node& node) {
+    entry.due = entry.due || node.time_left() <= Duration::zero();
+  });
+}
+
 void keep_only_running(std::vector<Save::Entry>& entries) {
   std::erase_if(entries, [](const Save::Entry& entry) {
     return !entry.is_part() && entry.fate != Fate::running;
@@ -81,6 +91,8 @@ CommandSaver::Running CommandSaver::describe_subcommands(CommandNode& owner) {
     const Journal* journal = Journal::find(owner);
     if (journal != nullptr && journal->is_script) add_inner_flow(command, entry.inner);
     describe(command, entry.saved, entry.time, entry.progress);
+    if (const Journal* own = Journal::find(command); own && own->in_step)
+      note_time(own->progress(), entry);
   }
   return running;
 }
@@ -115,7 +127,10 @@ void CommandSaver::add_entries(const Progress& progress, Running& running, Entri
     for (const auto& [position, inside] :
          kind == EntryKind::race ? progress.races : progress.branches) {
       add_entries(*inside, running, add(kind, position).progress);
-      if (entries.back().progress.empty()) entries.pop_back();
+      Save::Entry& part = entries.back();
+      note_time(*inside, part);
+      if (inside->has_lost) part.fate = Fate::cut;
+      if (part.progress.empty() && part.time == Duration::zero()) entries.pop_back();
     }
   }
 }
@@ -131,7 +146,7 @@ Save::Entry CommandSaver::entry_for(const Stretch& stretch, Running& running) {
     entry.time = stretch.ended.age;
     entry.position = stretch.ended.turn;
   } else if (const Progress* inside = stretch.inside.get()) {
-    entry.time = inside->keeper != nullptr ? inside->keeper->age() : inside->elapsed;
+    note_time(*inside, entry);
     entry.saved = inside->saved;
     if (inside->flow) entry.inner.push_back(static_cast<const SavedInnerFlow&>(*inside->flow).save);
     add_entries(*inside, running, entry.progress);

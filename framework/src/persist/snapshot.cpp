@@ -11,8 +11,10 @@ const char* detail::flaw_of(const Save::Entry& entry) noexcept {
   if (entry.time < Duration::zero() || entry.time > longest_saved_time) {
     return "has a time that is negative or over 100 years";
   }
-  if (!is_subcommand && entry.fate != Fate::finished &&
-      (entry.kind != step || entry.fate == Fate::again)) {
+  const bool may_be_cut = entry.kind == step || entry.kind == branch;
+  const bool fits = entry.fate == Fate::finished || (entry.fate == Fate::cut && may_be_cut) ||
+                    (is_running && entry.kind == step);
+  if (!is_subcommand && !fits) {
     return "has a fate that its kind cannot have";
   }
   if (!entry.progress.empty() && !is_running && !entry.is_part()) {

@@ -7,6 +7,7 @@ namespace sceneflow::detail {
 
 WaitOrder::~WaitOrder() {
   for (const Ranked& ranked : ranks_) ranked.node->unpin();
+  for (const Script& script : scripts_) script.node->unpin();
 }
 
 void WaitOrder::add(Node& node, std::uint32_t rank) {
@@ -14,13 +15,18 @@ void WaitOrder::add(Node& node, std::uint32_t rank) {
   node.pin();
 }
 
-bool WaitOrder::add(Node& command, std::span<const std::uint32_t> ranks) {
-  if (ranks.empty()) return false;
+void WaitOrder::add(Node& script, std::uint32_t rank, const std::vector<std::uint32_t>& ranks) {
+  if (ranks.empty()) return add(script, rank);
+  scripts_.push_back({&script, rank, ranks});
+  script.pin();
+}
+
+void WaitOrder::add_waits_of(const Script& script) {
   std::size_t count = 0;
-  for_each_in_line(command, [&count](const Node& /*node*/) { ++count; });
-  if (count != ranks.size()) return false;
-  for_each_in_line(command, [&](Node& node) { add(node, ranks[ranks.size() - count--]); });
-  return true;
+  for_each_in_line(*script.node, [&count](const Node& /*node*/) { ++count; });
+  if (count != script.ranks.size()) return add(*script.node, script.rank);
+  auto rank = script.ranks.begin();
+  for_each_in_line(*script.node, [&](Node& node) { add(node, *rank++); });
 }
 
 /// What the save does not know comes last.
@@ -36,6 +42,7 @@ std::uint32_t WaitOrder::rank_of(const Node& node) const noexcept {
 }
 
 void WaitOrder::restore(Host& outermost) {
+  for (const Script& script : scripts_) add_waits_of(script);
   std::ranges::sort(ranks_, {}, &Ranked::node);
   ScratchList<Ranked> line{pool_};
   outermost.for_each_node([&](Node& node) {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
+#include <vector>
 
 #include "command/node.hpp"
 #include "loop/scratch_list.hpp"
@@ -29,8 +29,10 @@ class WaitOrder {
   /// have none of their own.
   void add(Node& node, std::uint32_t rank);
 
-  /// Notes the ranks of all that waits in a script. False if there are not as many as were saved.
-  bool add(Node& command, std::span<const std::uint32_t> ranks);
+  /// The same for a script, with the ranks of all that waits in it. Those count if as many wait
+  /// there in the end.
+  void add(Node& script, std::uint32_t rank, const std::vector<std::uint32_t>& ranks);
+  [[nodiscard]] bool has_scripts() const noexcept { return !scripts_.empty(); }
 
   void restore(Host& outermost);
 
@@ -46,9 +48,17 @@ class WaitOrder {
     std::uint32_t rank;
   };
 
+  struct Script {
+    Node* node;  // pinned
+    std::uint32_t rank;
+    std::vector<std::uint32_t> ranks;
+  };
+
+  void add_waits_of(const Script& script);
   [[nodiscard]] std::uint32_t rank_of(const Node& node) const noexcept;
 
   ScratchList<Ranked> ranks_;  // their nodes are pinned
+  std::vector<Script> scripts_;
   Pool& pool_;
   std::shared_ptr<WaitOrder> self_;
 };

@@ -24,6 +24,7 @@ class AwaitedNodes {
  private:
   void follow(Node& node) {
     if (node.ending()) return;
+    if (node.paused() && !std::exchange(has_met_pause_, true)) add_modals();
     switch (node.wait()) {
       case Wait::timer:
       case Wait::unscaled_timer:
@@ -64,6 +65,14 @@ class AwaitedNodes {
     });
   }
 
+  /// What a modal has suspended waits for that too, whoever has opened it.
+  void add_modals() {
+    top_.for_each_node([this](Node& node) {
+      if (!node.is_command() || node.paused()) return;
+      if (node.as_command().role() == Role::modal) add(node.as_command());
+    });
+  }
+
   /// Commands may wait for each other in a circle. The first few are not worth a note.
   void add(CommandNode& command) {
     constexpr std::size_t few = 8;
@@ -79,6 +88,7 @@ class AwaitedNodes {
   std::pmr::unordered_set<const CommandNode*> seen_;
   bool needs_time_ = false;
   bool is_blocked_ = false;
+  bool has_met_pause_ = false;
 };
 
 }  // namespace

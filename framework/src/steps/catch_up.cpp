@@ -30,7 +30,7 @@ bool PastMoment::Awaiter::await_suspend(std::coroutine_handle<> frame) const {
 }
 
 CatchUp::CatchUp(Journals& journals, Pool& pool) noexcept
-    : journals_(journals), credits_(&pool), held_(&pool), tweeners_(pool) {
+    : journals_(journals), credits_(&pool), races_(&pool), held_(&pool), tweeners_(pool) {
   SCENEFLOW_ASSERT(journals.catch_up == nullptr, "a host has one catch-up at a time");
   journals.catch_up = this;
 }
@@ -38,23 +38,46 @@ CatchUp::CatchUp(Journals& journals, Pool& pool) noexcept
 CatchUp::~CatchUp() {
   journals_.catch_up = nullptr;
   for (const Credit& credit : credits_) {
-    for_each_timer(*credit.keeper, [](Node& node) { node.rearm(); });
+    credit.journal->for_each_timer([](Node& node) { node.rearm(); });
   }
-  for (const Credit& credit : credits_) credit.keeper->unpin();
+  for (const Credit& credit : credits_) credit.journal->unpin();
+  for (const Race& race : races_) race.owner->unpin();
   for (const auto& [moment, node] : held_) node->unpin();
   for (Tweener* tweener : tweeners_) tweener->unpin();
 }
 
-void CatchUp::credit(CommandNode& keeper) {
-  credits_.push_back({&keeper, keeper.age()});
-  keeper.pin();
-  ago_ = keeper.age();
+void CatchUp::credit(Journal& journal) {
+  ago_ = journal.time();
+  credits_.push_back({&journal, ago_});
+  journal.pin();
+}
+
+void CatchUp::expect_leads(CommandNode& owner) {
+  races_.push_back({&owner, ago_});
+  owner.pin();
+}
+
+void CatchUp::credit_lead(Journal& branch, Duration lead) {
+  const auto race =
+      std::ranges::find(races_.rbegin(), races_.rend(), branch.keeper().parent(), &Race::owner);
+  const Duration begun = race != races_.rend() ? race->ago : Duration::zero();
+  credits_.push_back({&branch, later(begun, lead)});
+  branch.pin();
+  ago_ = credits_.back().ago;
+}
+
+/// A branch is credited as it gets its journal.
+void CatchUp::credit_leads() {
+  for (const Race& race : races_) {
+    if (!race.owner->ending()) give_journals_to_branches(*race.owner);
+  }
+  for (; !races_.empty(); races_.pop_back()) races_.back().owner->unpin();
 }
 
 /// What had ended at once does so again, or a race would start branches that it never had.
 bool CatchUp::hold(CommandNode& node, const PastMoment& moment) {
   const bool is_next = held_.empty() || !(held_.begin()->first < moment);
-  if (moment.ago >= ago_ && is_next && !moment.is_cut) return false;
+  if (moment.ago >= ago_ && is_next && moment.losses != PastMoment::cut) return false;
   held_.emplace(moment, &node);
   node.pin();
   node.wait_for(never, true);
@@ -66,30 +89,16 @@ void CatchUp::begin_later(Tweener& tweener) {
   tweener.pin();
 }
 
-/// Its own timer and its branches'. A step inside it has a time of its own.
-void CatchUp::for_each_timer(CommandNode& keeper, NodeVisitor visit) {
-  ++work_;
-  if (keeper.ending()) return;
-  if (keeper.waits_for_timer()) return visit(keeper);
-  if (keeper.wait() != Wait::branches) return;
-  keeper.for_each_child([&](Node& child) {
-    ++work_;
-    if (!child.is_command() || child.as_command().role() != Role::branch) return;
-    const Journal* journal = journals_.find(child);
-    if (journal == nullptr || !journal->is_step) for_each_timer(child.as_command(), visit);
-  });
-}
-
 /// The earliest that lay before the save.
-CatchUp::Deadline CatchUp::next_deadline() {
-  Deadline next;
+std::optional<CatchUp::Deadline> CatchUp::next_deadline() {
+  std::optional<Deadline> next;
   for (const Credit& credit : credits_) {
-    for_each_timer(*credit.keeper, [&](Node& node) {
+    work_ += credit.journal->for_each_timer([&](Node& node) {
       const Duration ago = credit.ago - time_to_deadline(node);
-      if (ago < next.ago) return;
-      if (next.node == nullptr || ago > next.ago || node.order < next.node->order) {
-        next = {&node, ago};
-      }
+      const Duration latest{credit.journal->progress().is_due ? 1 : 0};
+      if (ago < (next ? std::max(next->moment.ago, latest) : latest)) return;
+      const PastMoment moment{ago, journals_.around(node)->losses, node};
+      if (!next || moment < next->moment) next = Deadline{&node, moment};
     });
   }
   return next;
@@ -99,7 +108,8 @@ void CatchUp::pass_time(Duration ago) {
   ago_ = ago;
   for (Credit& credit : credits_) {
     if (credit.ago <= ago) continue;
-    for_each_timer(*credit.keeper, [&](Node& node) { use_up_time(node, credit.ago - ago); });
+    work_ +=
+        credit.journal->for_each_timer([&](Node& node) { use_up_time(node, credit.ago - ago); });
     credit.ago = ago;
   }
 }
@@ -117,17 +127,17 @@ void CatchUp::run(CommandNode& top) {
   const Pin pin{top};
   if (Node* woken = first_woken(top)) resume(*woken, top);
   while (true) {
-    const Deadline deadline = work_ < most_work ? next_deadline() : Deadline{};
+    credit_leads();
+    const std::optional<Deadline> deadline = work_ < most_work ? next_deadline() : std::nullopt;
     const auto held = held_.begin();
-    if (held != held_.end() && (deadline.node == nullptr || held->first.ago > deadline.ago ||
-                                (held->first.ago == deadline.ago && !held->first.is_cut))) {
+    if (held != held_.end() && (!deadline || held->first < deadline->moment)) {
       if (work_ < most_work) pass_time(held->first.ago);
       CommandNode& node = *held_.extract(held).mapped();
       const Rollback unpin{[&node] { node.unpin(); }};
       if (!node.ending()) resume(node, top);
-    } else if (deadline.node != nullptr) {
-      pass_time(deadline.ago);
-      resume(*deadline.node, top);
+    } else if (deadline) {
+      pass_time(deadline->moment.ago);
+      resume(*deadline->node, top);
     } else {
       break;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <coroutine>
 #include <map>
+#include <optional>
 #include <tuple>
 #include <vector>
 
@@ -15,14 +16,25 @@ namespace sceneflow::detail {
 /// The moment before the save at which a step or a subcommand has ended. A script that awaits it
 /// waits only if a catch-up is under way.
 struct PastMoment {
+  static constexpr std::uint32_t cut = ~std::uint32_t{0};
+
+  /// What comes first among all that happened at one time.
+  enum class Kind : unsigned char { end, deadline };
+
   PastMoment(const Journal& journal, const Stretch& stretch) noexcept
       : ago(std::max(journal.ago(stretch.ended.age), Duration::zero())),
-        is_cut(stretch.fate == Fate::cut),
+        losses(stretch.fate == Fate::cut ? cut : journal.losses),
+        kind(Kind::end),
         turn(stretch.ended.turn) {}
+  /// That of a node's timer.
+  PastMoment(Duration due, std::uint32_t lost, const Node& node) noexcept
+      : ago(due), losses(lost), kind(Kind::deadline), turn(node.order) {}
 
-  /// What was cut comes last, since whatever cut it has to come again first.
+  /// At a tie a race's winner goes before its losers, and what was cut comes last, since whatever
+  /// cut it has to come again first.
   bool operator<(const PastMoment& other) const noexcept {
-    return std::tuple{other.ago, is_cut, turn} < std::tuple{ago, other.is_cut, other.turn};
+    return std::tuple{other.ago, losses, kind, turn} <
+           std::tuple{ago, other.losses, other.kind, other.turn};
   }
 
   struct Awaiter : std::suspend_always {
@@ -36,8 +48,9 @@ struct PastMoment {
   [[nodiscard]] Awaiter awaiter(CommandNode& node) const noexcept { return {*this, node}; }
 
   Duration ago;
-  bool is_cut;
-  std::uint32_t turn;
+  std::uint32_t losses;
+  Kind kind;
+  std::uint64_t turn;
 };
 
 /// Brings a restored script to where it was, by playing its past in order and in no time.
@@ -57,30 +70,38 @@ class SCENEFLOW_API CatchUp {
   void run(CommandNode& top);
 
   /// Lets the timers of a resumed step or subcommand use up its age.
-  void credit(CommandNode& keeper);
-  /// Resumes `node` then: before the timers that are due, unless it was cut. False if that moment
-  /// has come.
+  void credit(Journal& journal);
+  /// For a race that begins now, and in which a branch has a lead.
+  void expect_leads(CommandNode& owner);
+  /// Lets the timers of such a branch run from that much before the race began.
+  void credit_lead(Journal& branch, Duration lead);
+  /// Resumes `node` then. False if that moment has come.
   [[nodiscard]] bool hold(CommandNode& node, const PastMoment& moment);
   /// Makes the tween's first call, once it is known how far that has come.
   void begin_later(Tweener& tweener);
 
  private:
   struct Credit {
-    CommandNode* keeper;  // pinned
-    Duration ago;         // the time that its timers have reached
+    Journal* journal;  // pinned
+    Duration ago;      // the time that its timers have reached
+  };
+  struct Race {
+    CommandNode* owner;  // pinned
+    Duration ago;        // when it began
   };
   struct Deadline {
-    Node* node = nullptr;
-    Duration ago{};
+    Node* node;
+    PastMoment moment;
   };
 
-  void for_each_timer(CommandNode& keeper, NodeVisitor visit);
-  Deadline next_deadline();
+  void credit_leads();
+  std::optional<Deadline> next_deadline();
   void pass_time(Duration ago);
   void resume(Node& node, CommandNode& top);
 
   Journals& journals_;
   std::pmr::vector<Credit> credits_;
+  std::pmr::vector<Race> races_;  // with leads; their branches may still lack journals
   std::pmr::multimap<PastMoment, CommandNode*> held_;  // pinned
   ScratchList<Tweener*> tweeners_;                     // pinned
   Duration ago_ = never;  // the time of the code that is running, as far as that is known

@@ -56,8 +56,8 @@ CommandNode& command_around(CommandNode& node) noexcept {
 }
 
 bool is_spawned_by_script(const CommandNode& command) noexcept {
-  return command.role() == Role::subcommand && command.position() != 0 &&
-         command.parent() != nullptr && command.parent()->is_command();
+  return (command.role() == Role::subcommand || command.role() == Role::modal) &&
+         command.position() != 0 && command.parent() != nullptr && command.parent()->is_command();
 }
 
 void for_each_subcommand(const CommandNode& owner, FunctionRef<void(CommandNode&)> visit) {
@@ -65,6 +65,13 @@ void for_each_subcommand(const CommandNode& owner, FunctionRef<void(CommandNode&
     if (!child.is_command() || child.ending()) return;
     CommandNode& command = child.as_command();
     command.hidden() ? for_each_subcommand(command, visit) : visit(command);
+  });
+}
+
+void give_journals_to_branches(CommandNode& owner) {
+  owner.for_each_child([](Node& child) {
+    if (!child.is_command() || child.ending()) return;
+    if (child.as_command().role() == Role::branch) Journal::of(child.as_command());
   });
 }
 
@@ -79,7 +86,7 @@ Journal::Journal(CommandNode& keeper, SharedProgress progress, Journals& journal
       journals_(journals),
       progress_(std::move(progress)),
       around_(progress_),
-      clock_(&keeper) {
+      clock_{&keeper} {
   attach_to(keeper);
 }
 
@@ -104,7 +111,7 @@ Journal& Journal::of(CommandNode& keeper) {
   if (Journal* found = find(keeper)) return *found;
   if (keeper.role() == Role::branch) return make_for_branch(keeper);
   Journal& journal = make(keeper, Progress::make(keeper.loop().pool));
-  journal.progress_->keeper = &keeper;
+  journal.progress_->journal = &journal;
   journal.adopt_subcommands();
   return journal;
 }
@@ -121,7 +128,9 @@ Journal& Journal::make_for_branch(CommandNode& branch) {
   journal.clock_ = outer.clock_;
   journal.saved_age_ = outer.saved_age_;
   journal.in_step = outer.in_step;
+  journal.losses = outer.losses + (journal.progress_->has_lost ? 1 : 0);
   journal.in_race = outer.in_race || is_race;
+  if (is_race && outer.in_step) journal.start_own_clock();
   return journal;
 }
 
@@ -140,9 +149,19 @@ Journal& Journal::begin_step(CommandNode& branch, SharedProgress progress) {
 }
 
 void Journal::take_over_clock() noexcept {
-  progress_->keeper = &keeper();
+  progress_->journal = this;
   saved_age_ = progress_->elapsed;
   keeper().set_age(saved_age_);
+}
+
+void Journal::start_own_clock() {
+  const Duration lead = progress_->elapsed;
+  progress_->journal = this;
+  outer_clock_ = clock_;
+  clock_ = {&keeper(), outer_clock_.now() + lead - keeper().age()};
+  saved_age_ += lead;
+  has_lead = lead > Duration::zero() && journals_.catch_up != nullptr;
+  if (has_lead) journals_.catch_up->credit_lead(*this, lead);
 }
 
 void Journal::adopt_subcommands() {
@@ -175,6 +194,21 @@ void Journal::begin_script() {
   }
 }
 
+std::size_t Journal::for_each_timer(CommandNode& node, NodeVisitor visit) const {
+  std::size_t seen = 1;
+  if (ending() || node.ending()) return seen;
+  if (node.waits_for_timer()) visit(node);
+  if (node.wait() != Wait::branches) return seen;
+  node.for_each_child([&](Node& child) {
+    ++seen;
+    if (!child.is_command() || child.as_command().role() != Role::branch) return;
+    const Journal* own = journals_.find(child);
+    if (own == nullptr || !(own->is_step || own->has_lead))
+      seen += for_each_timer(child.as_command(), visit);
+  });
+  return seen;
+}
+
 // Steps and subcommands.
 
 EndTime Journal::count_end() noexcept {
@@ -192,8 +226,7 @@ void Journal::end_open_step(Fate fate, std::string&& result) noexcept {
 bool Journal::admit(CommandNode& subcommand) {
   Series& series = progress_->subcommands.of(subcommand.name());
   const std::uint64_t index = series.passed;
-  if (const Stretch* saved = series.find(index);
-      saved != nullptr && (saved->fate == Fate::finished || saved->fate == Fate::cut)) {
+  if (const Stretch* saved = series.find(index); saved != nullptr && saved->has_ended()) {
     ++series.passed;
     std::optional<PastMoment> end;
     if (saved->fate == Fate::cut || index + 1 == saved->end) end.emplace(*this, *saved);
@@ -217,7 +250,7 @@ bool Journal::admit(CommandNode& subcommand) {
   if (!saved->saved.empty()) {
     SavedTexts::add(subcommand, std::exchange(saved->saved, {}));
   } else if (in_step && journals_.catch_up != nullptr) {
-    journals_.catch_up->credit(subcommand);
+    journals_.catch_up->credit(journal);
   }
   return true;
 }
@@ -255,14 +288,22 @@ void Journal::clean_up() noexcept {
       note_end(child.as_command());
     }
   });
-  if (progress_->keeper == &keeper()) {
-    progress_->keeper = nullptr;
-    progress_->elapsed = time();
+  if (progress_->journal == this) {
+    progress_->journal = nullptr;
+    progress_->elapsed = time_to_save();
+    progress_->has_lost = outer_clock_.node && keeper().status() == RunStatus::terminated;
   }
   if (is_script && keeper().role() == Role::top)
     journals_.host_.on_script_ended(keeper(), progress_);
   journals_.all_.erase(parent());
   if (journals_.empty()) journals_.host_.on_journals_changed();
+}
+
+Journal* Journals::around(const Node& node) const noexcept {
+  for (const Node* at = &node;; at = at->parent()) {
+    Journal* found = find(*at);
+    if (found != nullptr || at->as_command().role() != Role::branch) return found;
+  }
 }
 
 // What the host tells them.
@@ -289,27 +330,51 @@ void Journals::on_command_stopped(CommandNode& command) const noexcept {
 
 /// False if it lies in no step, or is the join in which a step runs its body.
 bool Journals::count_join(const CommandNode& waiting) const noexcept {
-  const CommandNode* at = &waiting;
-  while (at->role() == Role::branch && find(*at) == nullptr) at = &at->parent()->as_command();
-  const Journal* journal = find(*at);
+  const Journal* journal = around(waiting);
   if (journal == nullptr || !journal->in_step || journal->open_step != nullptr) return false;
   ++journal->around_->joins;
   return true;
 }
 
 void Journals::on_join_starting(CommandNode& waiting, bool is_race) const {
-  if (count_join(waiting) && is_race) ++Journal::of(waiting).progress().races_begun;
+  if (!count_join(waiting) || !is_race) return;
+  Progress& progress = Journal::of(waiting).progress();
+  const auto saved = progress.races.find(++progress.races_begun);
+  if (catch_up == nullptr || saved == progress.races.end()) return;
+  const auto has_lead = [](const auto& branch) {
+    return branch.second->elapsed > Duration::zero();
+  };
+  if (std::ranges::any_of(saved->second->branches, has_lead)) catch_up->expect_leads(waiting);
 }
 
 void Journals::on_join_ended(CommandNode& waiting) const noexcept { count_join(waiting); }
 
+const Stretch* Journals::find_saved(CommandNode& owner, const CommandNode& dialog) const {
+  const CommandNode& command = command_around(owner);
+  const Journal* journal = find(command);
+  if (journal == nullptr || journal->progress().is_unknown(command.spawned + 1)) return nullptr;
+  Series* series = Journal::of(owner).progress().subcommands.find(dialog.name());
+  return series != nullptr ? series->find(series->passed) : nullptr;
+}
+
+void Journals::on_modal_opening(CommandNode& owner) const {
+  if (find(command_around(owner)) == nullptr) return;
+  for (Node* at = &owner; at->as_command().role() == Role::branch; at = at->parent()) {
+    give_journals_to_branches(at->parent()->as_command());
+  }
+}
+
+/// A modal may provide for itself, since a restore opens it again for as long as it runs.
 void Journals::on_providing(CommandNode& command) const noexcept {
   for (const Node* at = &owner_for(command); at->is_command(); at = at->parent()) {
-    const Journal* journal = find(*at);
-    if (journal == nullptr || !(journal->is_step || journal->in_quick_step)) continue;
-    return misuse(command,
-                  "provide() was called inside a step, which a restore does not run again. Call it "
-                  "outside of all steps");
+    if (const Journal* journal = find(*at);
+        journal && (journal->is_step || journal->in_quick_step)) {
+      return misuse(
+          command,
+          "provide() was called inside a step, which a restore does not run again. Call it "
+          "outside of all steps");
+    }
+    if (at->as_command().role() == Role::modal) return;
   }
 }
 

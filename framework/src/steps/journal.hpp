@@ -29,10 +29,17 @@ class SCENEFLOW_API Journal final : public Node {
   [[nodiscard]] Journals& journals() const noexcept { return journals_; }
 
   /// The age of the step or command around what it notes.
-  [[nodiscard]] Duration time() const noexcept { return clock_->age(); }
+  [[nodiscard]] Duration time() const noexcept { return clock_.now(); }
+  /// That, or for a branch of a race its lead: how long it has run on while a modal has suspended
+  /// the step around it.
+  [[nodiscard]] Duration time_to_save() const noexcept { return time() - outer_clock_.now(); }
   [[nodiscard]] std::uint64_t joins() const noexcept { return around_->joins; }
   /// How long before the save that age was `time`.
   [[nodiscard]] Duration ago(Duration time) const noexcept { return saved_age_ - time; }
+
+  /// Visits the nodes whose timers count its time: its keeper, or else that one's branches. A step
+  /// or a lead inside it has a time of its own. Gives the number of nodes that it has looked at.
+  std::size_t for_each_timer(NodeVisitor visit) const { return for_each_timer(keeper(), visit); }
 
   /// From now on it and all its owners keep the outcomes of their subcommands.
   void note_script() {
@@ -46,8 +53,10 @@ class SCENEFLOW_API Journal final : public Node {
   void end_open_step(Fate fate, std::string&& result) noexcept;
 
   Series* open_step = nullptr;  // the step that its keeper awaits is the last passed of these
+  std::uint32_t losses = 0;  // of the races that its keeper lies in, how many it had lost in a save
   bool is_script = false;
   bool is_step = false;        // its keeper is the branch of a step's body
+  bool has_lead = false;       // its keeper is a branch that was saved with one
   bool in_step = false;        // its keeper is, or lies in one
   bool in_race = false;        // a race lies between its keeper and the step or command around it
   bool in_quick_step = false;  // its keeper is running the body of a step without a wait
@@ -56,9 +65,19 @@ class SCENEFLOW_API Journal final : public Node {
  private:
   friend class Journals;
 
+  struct Clock {
+    [[nodiscard]] Duration now() const noexcept {
+      return node != nullptr ? node->age() + offset : offset;
+    }
+    const CommandNode* node = nullptr;
+    Duration offset{};
+  };
+
   static Journal& make(CommandNode& keeper, SharedProgress progress);
   static Journal& make_for_branch(CommandNode& branch);
+  std::size_t for_each_timer(CommandNode& node, NodeVisitor visit) const;
   void take_over_clock() noexcept;
+  void start_own_clock();
   void adopt_subcommands();
   void begin_script();
   EndTime count_end() noexcept;
@@ -72,7 +91,8 @@ class SCENEFLOW_API Journal final : public Node {
   SharedProgress progress_;
   // The step or command around what it notes, which is its keeper unless that is a plain branch.
   SharedProgress around_;
-  const CommandNode* clock_;
+  Clock clock_;
+  Clock outer_clock_{};  // of a branch of a race in a step
   Duration saved_age_{};
 };
 
@@ -90,11 +110,19 @@ class SCENEFLOW_API Journals {
     return found != all_.end() ? found->second : nullptr;
   }
 
+  /// That of the node, or for a branch without one the nearest above it. It may be null.
+  [[nodiscard]] Journal* around(const Node& node) const noexcept;
+
   /// The command that a scope starts next goes on from there. Null takes that back.
   void resume_next_from(SharedProgress progress) noexcept {
     next_progress_ = std::move(progress);
     host_.on_journals_changed();
   }
+
+  /// What a save has of the next modal of `owner`. Null if it has nothing.
+  [[nodiscard]] const Stretch* find_saved(CommandNode& owner, const CommandNode& dialog) const;
+  /// The other branches of the races around it get journals, which keep count of their lead.
+  void on_modal_opening(CommandNode& owner) const;
 
   /// False if the command had ended before the save, and so does not run.
   bool on_command_starting(CommandNode& command);
@@ -124,6 +152,8 @@ class SCENEFLOW_API Journals {
 /// Visits the running subcommands of a command and of its branches.
 SCENEFLOW_API void for_each_subcommand(const CommandNode& owner,
                                        FunctionRef<void(CommandNode&)> visit);
+
+void give_journals_to_branches(CommandNode& owner);
 
 /// Orders commands by their ends. It is zero for one that ended while its host had no journal.
 [[nodiscard]] std::uint64_t rank_of_end(const CommandNode& command) noexcept;

@@ -19,6 +19,8 @@
 
 namespace sceneflow::detail {
 
+class Journal;
+
 /// The result of a subcommand that runs again because a save cannot hold its outcome.
 inline constexpr std::string_view no_text_form = "?";
 
@@ -36,6 +38,10 @@ struct EndTime {
 /// Some steps of one name, or subcommands of one type, that came in a row and had the same fate.
 /// One that is running is alone.
 struct Stretch {
+  [[nodiscard]] bool has_ended() const noexcept {
+    return fate == Fate::finished || fate == Fate::cut;
+  }
+
   std::uint64_t end = 0;  // how many there have been, with these
   Fate fate = Fate::finished;
   std::string result{};
@@ -147,9 +153,13 @@ struct SCENEFLOW_API Progress {
   Parts races;
   std::uint32_t races_begun = 0;
 
+  // Of a command, a step, or a branch of a race in a step.
+  const Journal* journal = nullptr;  // while it runs
+  Duration elapsed{};                // `Journal::time_to_save` when it last ran
+  bool has_lost = false;             // it is such a branch, and has been terminated
+  bool is_due = false;  // it was saved with a deadline that had come, but had not had its turn
+
   // Of a command or a step.
-  const CommandNode* keeper = nullptr;  // while it runs
-  Duration elapsed{};                   // its age when it last ran
   std::optional<EndTime> last_end;
   /// How often a join or a race has begun or ended directly in it, if it is or lies in a step. A
   /// catch-up must know when each did, so steps with one between them are not made one stretch.

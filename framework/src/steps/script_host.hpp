@@ -28,8 +28,8 @@ class ScriptHost : public Host {
   /// It must have had a journal.
   [[nodiscard]] virtual const EventKinds& event_kinds() = 0;
 
-  /// Does the next piece of work of a flow that runs below `node`, if one has any.
-  virtual bool advance_flows_below(const Node& node) = 0;
+  /// Does the next piece of work for a flow that runs below `node`, or for a modal over its state.
+  virtual bool do_work_below(Node& node) = 0;
   /// Visits what moves the flow on: its states' own commands and timers, and its conditions. False
   /// if a state offers a choice between an event and a deadline.
   virtual bool for_each_awaited(NodeVisitor visit) = 0;

@@ -87,8 +87,8 @@ class Skipper final : public Runaway {
       return call.addressee() != nullptr && call.addressee()->lies_within(top_) &&
              !call.must_wait();
     };
-    return has_inner_flows_ && !top_.ending() &&
-           (script_host_of(top_).advance_flows_below(top_) || scheduler_.run_call_ahead(is_ours));
+    return !top_.ending() && (script_host_of(top_).do_work_below(top_) ||
+                              (has_inner_flows_ && scheduler_.run_call_ahead(is_ours)));
   }
 
   Skip go_as_far_as_possible() {
@@ -121,7 +121,8 @@ class Skipper final : public Runaway {
         wants_frames_ = true;
       } else if (node.wait() == Wait::skip) {
         has_work = true;
-      } else if (!has_inner_flows_ && node.wait() == Wait::event && node.inner_host() != nullptr) {
+      } else if (!has_inner_flows_ && node.kind() == Node::Kind::helper &&
+                 node.inner_host() != nullptr) {
         has_inner_flows_ = has_work = true;
       }
     });
@@ -205,6 +206,14 @@ class Skipper final : public Runaway {
   bool has_inner_flows_ = false;
 };
 
+/// One that has opened a modal is paused, but that runs.
+bool is_suspended(CommandNode& command) {
+  bool is_paused = command.paused();
+  if (is_paused)
+    command.for_each_node([&](const Node& node) { is_paused = is_paused && node.paused(); });
+  return is_paused;
+}
+
 class QueuedSkip final : public QueuedCall {
  public:
   explicit QueuedSkip(std::function<CommandNode*()> find) noexcept : find_(std::move(find)) {}
@@ -214,8 +223,8 @@ class QueuedSkip final : public QueuedCall {
   }
   void destroy(Pool& pool) noexcept override { pool.destroy(*this); }
   [[nodiscard]] bool must_wait() const noexcept override {
-    const CommandNode* command = find_();
-    return command != nullptr && command->paused();
+    CommandNode* command = find_();
+    return command != nullptr && is_suspended(*command);
   }
 
  private:
@@ -242,7 +251,7 @@ struct SkipBegins {
 Skip skip_command(Scheduler& scheduler, std::function<CommandNode*()> find) {
   if (scheduler.dead()) return Skip::finished;
   CommandNode* command = find();
-  if (!scheduler.accepts_now() || (command != nullptr && command->paused())) {
+  if (!scheduler.accepts_now() || (command != nullptr && is_suspended(*command))) {
     scheduler.enqueue(scheduler.pool().make<QueuedSkip>(std::move(find)));
     return Skip::queued;
   }

@@ -11,6 +11,7 @@ namespace sceneflow::detail {
 namespace {
 
 Sleep for_good() noexcept { return {AnyDuration::never, true}; }
+Sleep next_frame() noexcept { return {Duration::zero(), true}; }
 
 SCENEFLOW_COLD void refuse_step(CommandNode& node, std::string_view step, const char* why) {
   misuse(command_around(node), ("the step " + in_quotes(step) + why).c_str());
@@ -46,8 +47,8 @@ Task run_body(CommandNode& /*pool*/, SharedProgress progress, bool is_resumed,
               Async<std::string> body, std::string& result) {
   CommandNode& branch = co_await ThisNode{};
   if (is_resumed && catch_up_around(branch) == nullptr) co_await for_good();
-  const Journal& journal = Journal::begin_step(branch, std::move(progress));
-  if (is_resumed) journal.journals().catch_up->credit(branch);
+  Journal& journal = Journal::begin_step(branch, std::move(progress));
+  if (is_resumed) journal.journals().catch_up->credit(journal);
   result = co_await body;
   co_return success();
 }
@@ -95,6 +96,12 @@ Async<std::string> run_step(CommandNode& /*pool*/, std::string_view name, Async<
   journal->open_step = &series;
   Outcome outcome = co_await join;
   if (node.ending()) co_await for_good();
+  const CatchUp* catch_up = catch_up_around(node);
+  if (is_resumed && catch_up != nullptr && outcome.ok()) {
+    // It has ended at once, say for a condition that holds by now. Without the save that would have
+    // been noticed in the next frame in which the script is not suspended.
+    co_await next_frame();
+  }
 
   journal->end_open_step(outcome.ok() ? Fate::finished : Fate::cut,
                          outcome.ok() ? std::string{result} : "");

@@ -91,6 +91,7 @@ void for_each_save_key(const Visit& visit) {
     visit("fate", &T::fate);
     visit("result", &T::result);
     visit("time_ns", &T::time);
+    visit("due", &T::due);
     visit("saved", &T::saved);
     visit("inner", &T::inner);
     visit("progress", &T::progress);
