@@ -15,6 +15,7 @@
 #include <sceneflow/detail/model_terms.hpp>
 #include <sceneflow/duration.hpp>
 
+#include "core/heap_optional.hpp"
 #include "core/place.hpp"
 #include "expression/expression.hpp"
 
@@ -180,8 +181,8 @@ struct Transition {
   std::optional<VariableReference> delay_variable;
   std::vector<Guard> guards;  // all must hold; for Trigger::when the first is the condition
   std::vector<Action> actions;
-  std::optional<CommandSpec> via;
-  std::optional<CommandSpec> overlap;  // takes over the resources of the states that are left
+  HeapOptional<CommandSpec> via;
+  HeapOptional<CommandSpec> overlap;  // takes over the resources of the states that are left
   Move move = Move::unfinished;
   std::vector<Target> targets;  // Move::to has several if it names a state in several regions
   bool reenter = false;
@@ -205,7 +206,7 @@ struct State {
   std::vector<Action> initial_actions;  // run when that default is used
   std::optional<CommandSpec> command;
   std::vector<CommandSpec> with;
-  std::optional<CommandSpec> exit_via;
+  HeapOptional<CommandSpec> exit_via;
   std::vector<Action> on_enter, on_exit, on_suspend, on_resume;
   std::vector<EventSpec> defers;
   std::vector<Transition> transitions;
