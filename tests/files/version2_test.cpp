@@ -241,8 +241,9 @@ TEST(Version2, AnyNameOrTextStaysText) {
         "sceneflow: 2\nvars: {herbs: 0, v: @}\nstates:\n  a: {script: [{id: @, fail: @}, "
         "{wait_for: @}],"
         " then: {if: [{@: }, herbs > 0, {@: @}], send: {@: @}, do: {@: {@: @}}}}";
-    for (std::size_t at = 0; (at = text.find('@')) != std::string::npos;)
+    for (std::size_t at = 0; (at = text.find('@')) != std::string::npos;) {
       text.replace(at, 1, quoted);
+    }
     const std::string yaml = as_yaml(text);
     EXPECT_EQ(as_yaml(yaml), yaml);
     EXPECT_EQ(through_scxml(text), yaml);

@@ -131,8 +131,9 @@ void append_breakable(Phrases& phrases, std::string_view text) {
   std::size_t start = 0;
   for (std::size_t i = 1; i < text.size() && text.size() > longest_unbroken; ++i) {
     const auto is_here = [&](std::string_view word) { return text.substr(i).starts_with(word); };
-    if (text[i] != ' ' || (text[i - 1] != ',' && std::ranges::none_of(operators, is_here)))
+    if (text[i] != ' ' || (text[i - 1] != ',' && std::ranges::none_of(operators, is_here))) {
       continue;
+    }
     phrases.emplace_back(text.substr(start, i - start));
     start = i + 1;
   }

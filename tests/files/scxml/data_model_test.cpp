@@ -57,8 +57,9 @@ TEST(ScxmlData, TheManualsChartCountsHerbs) {
   sceneflow::StateMachine<Lines> machine{
       loop, load_flow(fixture("counter.scxml"), registry()).value(), game};
   machine.start();
-  for (const char* item : {"herb", "stone", "herb"})
+  for (const char* item : {"herb", "stone", "herb"}) {
     machine.send(sceneflow::Event{"picked", std::string{item}});
+  }
   EXPECT_EQ(machine.var<double>("herbs"), 2);
   machine.send(sceneflow::Event{"picked", std::string{"herb"}});
   EXPECT_TRUE(machine.finished());
@@ -139,8 +140,9 @@ TEST(ScxmlData, ALogIsEvaluatedOnlyWhereItCanBe) {
     sceneflow::StateMachine<NoGame> machine{loop, flow.value(), game};
     Lines log;
     const sceneflow::Tracer tracer{machine, [&](std::string_view line) {
-                                     if (const auto at = line.find("log "); at != line.npos)
+                                     if (const auto at = line.find("log "); at != line.npos) {
                                        log.emplace_back(line.substr(at + 4));
+                                     }
                                    }};
     machine.start();
     return log;

@@ -52,8 +52,9 @@ class ScxmlCommandReader {
                                            const std::optional<Args>& args, const Args& parameters,
                                            ReadContext::Role role) {
     const Args given = args.value_or(parameters);
-    if (const auto file = element.attribute("flow:file"))
+    if (const auto file = element.attribute("flow:file")) {
       return context_.included_flow(*file, given);
+    }
 
     std::optional<Token> source = element.attribute("srcexpr");
     if (source && unquoted(source->name) == source->name &&

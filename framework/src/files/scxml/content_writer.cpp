@@ -80,8 +80,9 @@ std::string ScxmlContentWriter::condition(std::span<const Guard> guards, const P
     }
     if (guard.kind == Guard::Kind::constant) return guard.negated ? "false" : "true";
     const std::string sign = guard.negated ? "!" : "";
-    if (guard.kind == Guard::Kind::in_state)
+    if (guard.kind == Guard::Kind::in_state) {
       return sign + "In('" + escape_id(guard.state.name) + "')";
+    }
     const std::string& name = context_.name_of(guard.callback, "guard", place);
     return sign + (context_.reads_as_name(name) ? escape_id(name) : escape_first_letter(name));
   };
@@ -137,8 +138,9 @@ void ScxmlContentWriter::add_send(pugi::xml_node parent, const Action& action) {
   }
   if (action.delay > Duration::zero()) put_attribute(node, "delay", css_time(action.delay));
   if (action.args) add_data(node, "flow:args", context_.args(*action.args));
-  if (action.expression)
+  if (action.expression) {
     put_attribute(node.append_child("content"), "expr", scxml_text(*action.expression));
+  }
   for (const auto& [name, value] : action.parameters) {
     const pugi::xml_node parameter = node.append_child("param");
     put_attribute(parameter, "name", escape_event(name));
@@ -198,8 +200,9 @@ void ScxmlContentWriter::add_line(pugi::xml_node parent, const Line& line) {
   put_guards(node, line.guards, line.place);
   if (line.command) fill_command(node, *line.command, line.place);
   if (line.kind == Line::Kind::wait) put_attribute(node, "delay", delay_text(line));
-  if (line.kind == Line::Kind::wait_for)
+  if (line.kind == Line::Kind::wait_for) {
     put_attribute(node, "event", descriptors({&line.event, 1}));
+  }
   put_attribute(node, "reason", escape_text(line.reason));
   for (const Line& inner : line.lines) add_line(node, inner);
   add_actions(node, line.actions);

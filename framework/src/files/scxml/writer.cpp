@@ -121,8 +121,9 @@ class ScxmlWriter {
     if (!state.meta.empty()) add_data(node, "flow:meta", state.meta);
     for (const auto& [name, list] : scxml_action_lists) {
       const bool is_standard = id != root_state && (name == "onentry" || name == "onexit");
-      if (!(state.*list).empty())
+      if (!(state.*list).empty()) {
         content_.add_actions(add_element(node, name, is_standard), state.*list);
+      }
     }
     for (const CommandSpec& spec : state.with) {
       content_.fill_command(node.append_child("flow:with"), spec, state.place);

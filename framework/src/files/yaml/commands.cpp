@@ -120,8 +120,9 @@ void YamlCommands::read_main_entry(const Args& entry, Line& line, std::size_t de
       if (!line.delay_variable) line.delay = context_.duration(*text);
     }
   } else if (line.kind == Kind::wait_for) {
-    if (const auto name = values_.name(entry, "an event's name"))
+    if (const auto name = values_.name(entry, "an event's name")) {
       line.event = context_.event(*name);
+    }
   } else if (line.kind == Kind::fail) {
     line.reason = context_.label("failure", values_.name(entry, "a reason"));
   } else if (has_lines(line.kind)) {

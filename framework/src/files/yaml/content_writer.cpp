@@ -116,8 +116,9 @@ Args YamlContentWriter::send(const Action& action) {
   if (action.args) return one_entry(action.text, context_.args(*action.args));
   if (action.expression) return one_entry(action.text, args_text(*action.expression));
   Items payload;
-  for (const auto& [name, value] : action.parameters)
+  for (const auto& [name, value] : action.parameters) {
     payload.push_back(keyed(name, args_text(value)));
+  }
   return payload.empty() ? Args{action.text} : one_entry(action.text, map_of(std::move(payload)));
 }
 

@@ -101,8 +101,9 @@ class YamlWriter {
                                   "that a 'with' command raises " + in_quotes(spec.success_event));
     }
     put_items(entries, "with", std::move(with));
-    if (state.exit_via)
+    if (state.exit_via) {
       entries.push_back(keyed("exit_via", content_.command(*state.exit_via, state.place)));
+    }
     for (const auto& [key, list] : yaml_action_lists) {
       put_items(entries, key, content_.actions(state.*list));
     }
@@ -193,8 +194,9 @@ class YamlWriter {
     }
     content_.put_actions(entries, route.actions);
     if (route.via) entries.push_back(keyed("via", content_.command(*route.via, route.place)));
-    if (route.overlap)
+    if (route.overlap) {
       entries.push_back(keyed("overlap", content_.command(*route.overlap, route.place)));
+    }
     if (route.keep_running) entries.push_back(keyed("keep_running", true));
     if (route.reenter) entries.push_back(keyed("reenter", true));
     if (route.consume) entries.push_back(keyed("consume", true));
