@@ -33,7 +33,7 @@ PUBLIC_HEADERS = {
     "files/common": "detail/bindings",
     "files/json": "saves",
     "files": "registry detail/load",
-    "explorer": "testing/coverage testing/report",
+    "explorer": "testing/coverage testing/report detail/compare_views",
     "testing": "testing/explore",
 }
 LAYER_OF_HEADER = {name: layer for layer, names in PUBLIC_HEADERS.items() for name in names.split()}

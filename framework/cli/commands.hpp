@@ -12,7 +12,8 @@ namespace sceneflow::cli {
 inline constexpr const char* step_help = R"(Steps, each one argument or one line:
   send NAME [TEXT]         succeed STATE         set NAME true|false|0.7     save FILE
   wait 1.5s [x90]          fail STATE [REASON]   pause, resume, stop         restore FILE
-  expect STATE...                                set VARIABLE 3|2min|"text"  reload FILE)";
+  expect STATE...          skip STATE            set VARIABLE 3|2min|"text"  reload FILE
+                                                                             checkpoint)";
 
 /// What the command line said. Each command reads its own part. Paths are UTF-8.
 struct Request {

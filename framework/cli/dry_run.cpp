@@ -9,6 +9,7 @@
 #include "introspect/trace_text.hpp"
 #include "introspect/view_queries.hpp"
 #include "script/known_names.hpp"
+#include "script/step_targets.hpp"
 
 namespace sceneflow::cli {
 namespace {
@@ -44,7 +45,7 @@ detail::ScriptPlayer::Hooks DryRun::file_hooks(detail::Exits exits) {
     return and_then(load_bare_flow(file, exits),
                     [&](const BareFlow& flow) { return state_machine.reload(flow); });
   };
-  return {save, restore, reload};
+  return {save, restore, reload, [this] { return detail::checkpoint(state_machine); }};
 }
 
 StepReport DryRun::take_report(std::string step) {
@@ -71,6 +72,12 @@ std::vector<DryRun::Option> DryRun::options() const {
   for (const std::string& target : player_.targets()) {
     options.push_back({{.kind = succeed, .name = target}});
     options.push_back({{.kind = fail, .name = target}});
+  }
+  for (const detail::CompiledState* state : active_states(detail::inspect(state_machine))) {
+    if (state->command == nullptr || !state->command->script) continue;
+    Step step{.kind = skip, .name = std::string{state->name}};
+    if (detail::skip_target(state_machine, step.name).status() != RunStatus::running) continue;
+    options.push_back({std::move(step)});
   }
   if (const std::optional<Duration> deadline = stepped_loop.next_deadline()) {
     options.push_back({{.kind = wait, .length = *deadline - stepped_loop.now()}});

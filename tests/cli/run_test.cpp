@@ -23,6 +23,21 @@ TEST_F(RunCommand, JsonHasALineForTheStartAndForEachStep) {
   EXPECT_EQ(err_, "");
 }
 
+TEST_F(RunCommand, AScriptGoesOnAfterACheckpointAndThePromptOffersItsSkip) {
+  folder_.write("film.yaml", R"(sceneflow: 2
+states:
+  film: {script: [{do: dim}, {wait: 2s}, {do: pay}, {wait: 1min}], success: over}
+  over: {final: true}
+)");
+  EXPECT_EQ(call({"run", "film.yaml", "wait 1s", "checkpoint", "wait 1s"}), Exit::fine);
+  EXPECT_THAT(out_, EndsWith("wait 1s\n  do pay\n  at 2s: running in film\n"));
+  EXPECT_EQ(out_.find("do dim"), out_.rfind("do dim"));
+  EXPECT_EQ(call({"run", "film.yaml"}, "3\n"), Exit::fine);
+  EXPECT_THAT(out_, HasSubstr("3) skip film\n"));
+  EXPECT_THAT(out_, HasSubstr("\nskip film\n  do pay\n"));
+  EXPECT_THAT(out_, HasSubstr("at 0s: succeeded in over\n"));
+}
+
 TEST_F(RunCommand, AFlowThatEndsInAFaultGivesItsReasonAndIsFine) {
   EXPECT_EQ(call({"run", "scene.yaml", "succeed load", "fail play no disk", "--json"}), Exit::fine);
   EXPECT_THAT(out_, EndsWith(R"("status":"faulted","reason":"no disk"})"

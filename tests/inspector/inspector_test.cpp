@@ -5,6 +5,8 @@
 
 #include <sceneflow/inspector.hpp>
 #include <sceneflow/sceneflow.hpp>
+#include <sceneflow/screens.hpp>
+#include <sceneflow/scripts.hpp>
 
 #include "inspector/screen.hpp"
 #include "inspector/transition_log.hpp"
@@ -280,6 +282,54 @@ TEST_F(Inspecting, OffersNoStateToEnterWithoutAFlow) {
   EXPECT_EQ(status(), "not started");
   machine->apply_state<Tick>();
   EXPECT_THAT(section("States"), ElementsAre("Tick active break"));
+}
+
+struct Confirm : Command<Game> {
+  Task run() override {
+    co_await step(*this, "answer", [&] { return next("yes"); });
+    co_return success();
+  }
+};
+
+struct Bat {};
+
+struct Level : Command<Game> {
+  Task run() override {
+    FlowBuilder<Bat> bat{"bat"};
+    bat.state("sleep").after(1s).to("fly").on("noise").to("fly");
+    bat.state("fly").on("hit").to("sleep");
+    spawn_flow(*this, bat.build().value(), Bat{});
+    co_await next("died");
+    co_return success();
+  }
+};
+
+struct Menu : Command<Game> {
+  Task run() override {
+    co_await next("quit");
+    co_return co_await modal<Confirm>(*this);
+  }
+};
+
+TEST_F(Inspecting, ItShowsACoveredStateAModalAndASpawnedFlow) {
+  FlowBuilder<Game> scene;
+  scene.state<Level>("level").on("pause").keep_running().push("menu");
+  scene.state<Menu>("menu").on_success().pop();
+  watch(scene.build().value());
+  machine->send("pause");
+  machine->send("quit");
+  loop->advance(2s);
+  EXPECT_THAT(section("States"),
+              ElementsAre("level covered enter break", "menu under a modal enter break"));
+  EXPECT_THAT(section("Send"), ElementsAre("yes"));
+  EXPECT_THAT(section("Commands"),
+              ElementsAre("name age waits for force", "menu", "Menu 0.0s Confirm",
+                          "Confirm (modal) 2.0s answer: event yes ok fault", "level (covered)",
+                          "Level 2.0s event died ok fault", "bat (spawned) 2.0s ok fault", "fly"));
+  EXPECT_THAT(section("Timeline"), ElementsAre("0.00s menu opens Confirm modal",
+                                               "0.00s level -> menu on pause, push, keep_running"));
+  screen.click("ok", "Confirm");
+  EXPECT_TRUE(machine->is_in("level"));
 }
 
 TEST_F(Inspecting, NamesStayText) {

@@ -39,6 +39,8 @@ expect play "left leg"
 save my games/one.json
 restore one.json
 reload scene.yaml
+skip "the intro"
+checkpoint
 )";
   const Script script = parse_script(text).value();
   EXPECT_EQ(script, (Script{{.kind = Kind::send, .name = "jump"},
@@ -56,7 +58,9 @@ reload scene.yaml
                             {.kind = Kind::expect, .states = {"play", "left leg"}},
                             {.kind = Kind::save, .name = "my games/one.json"},
                             {.kind = Kind::restore, .name = "one.json"},
-                            {.kind = Kind::reload, .name = "scene.yaml"}}));
+                            {.kind = Kind::reload, .name = "scene.yaml"},
+                            {.kind = Kind::skip, .name = "the intro"},
+                            {.kind = Kind::checkpoint}}));
   EXPECT_EQ(print_script(script), text);
 }
 

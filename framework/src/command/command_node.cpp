@@ -86,6 +86,13 @@ void CommandNode::replace_with(Task task) noexcept {
   std::exchange(command_, nullptr)->~CommandBase();
 }
 
+void CommandNode::replace_with_stub(Task task) noexcept {
+  const char* const name = name_;  // only a lambda's lies in the object, and no stub is for one
+  replace_with(std::move(task));
+  name_ = name;
+  is_stub_ = true;
+}
+
 void CommandNode::begin_paused() noexcept {
   call_hook([](CommandBase& command) { command.on_pause(); });
 }
@@ -226,7 +233,8 @@ void CommandNode::announce_end_in_full() noexcept {
   } else {
     leave_parent();
   }
-  if (host().reports_commands && command_ != nullptr) host().on_command_stopped(*this);
+  if (host().reports_commands && (command_ != nullptr || is_stub_))
+    host().on_command_stopped(*this);
   if (!scheduler().drained()) host().on_memory_kept(*this);
   if (!watchers_.empty()) wake_watchers();
   if (stays) {

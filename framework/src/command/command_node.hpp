@@ -44,6 +44,8 @@ class SCENEFLOW_API CommandNode final : public Node {
 
   /// For a command that is starting: drops its object, and runs `task` in its place.
   void replace_with(Task task) noexcept;
+  /// The same for a test's stub, which keeps the name and whose stop is reported.
+  void replace_with_stub(Task task) noexcept;
 
   /// Ends it, unless it is already ending. If it is executing, it stops at its next suspension.
   void finish(Outcome&& outcome) noexcept;
@@ -220,6 +222,7 @@ class SCENEFLOW_API CommandNode final : public Node {
   Role role_ = Role::subcommand;
   RunStatus status_ = RunStatus::running;
   Custody custody_ = Custody::itself;
+  bool is_stub_ = false;
 };
 
 /// The branch of `command` whose code is running, or else the command. What that code starts ends

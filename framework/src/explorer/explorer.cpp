@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "core/names.hpp"
 #include "explorer/stuck.hpp"
 #include "explorer/systematic_search.hpp"
+#include "explorer/twin_search.hpp"
+#include "script/known_names.hpp"
 
 namespace sceneflow::detail {
 namespace exploring {
@@ -25,6 +28,7 @@ class Exploration {
               const std::function<void(const Progress&)>& on_progress)
       : settings_(settings), on_progress_(on_progress), search_(settings) {
     if (settings.runs == 0 || settings.steps == 0) refuse("explore: runs and steps must not be 0");
+    require_skipped_states();
     starting_points_ = search_systematically(search_, [this] { report_progress(); });
     search_.effort_at_gain = search_.effort;
     while (!starting_points_.empty() && search_.runs_since_gain() < settings_.runs) {
@@ -34,6 +38,9 @@ class Exploration {
 
   testing::Report report() {
     std::vector<testing::Finding> findings;
+    for (const auto& [failure, schedule] : find_differences(search_, starting_points_)) {
+      findings.push_back(to_finding(failure, schedule));
+    }
     for (const auto& [failure, schedule] : stuck_places()) {
       findings.push_back(to_finding(failure, schedule));
     }
@@ -43,10 +50,11 @@ class Exploration {
     std::ranges::stable_sort(findings, {}, [](const testing::Finding& finding) {
       return std::ranges::count(finding.script, '\n');
     });
-    const std::span<const FlowIndex::Entry> flows = search_.flows.flows();
+    search_.results.add_new_flows();
+    const std::deque<FlowIndex::Entry>& flows = search_.flows.flows();
     std::vector<std::pair<std::string, testing::Coverage>> included;
-    for (const FlowIndex::Entry& flow : flows.subspan(1)) {
-      included.emplace_back(flow.path, search_.results.coverage_of(flow));
+    for (std::size_t at = 1; at < flows.size(); ++at) {
+      included.emplace_back(flows[at].path, search_.results.coverage_of(flows[at]));
     }
     return Access::make<testing::Report>(std::move(findings),
                                          search_.results.coverage_of(flows.front()),
@@ -54,7 +62,8 @@ class Exploration {
   }
 
   void list_routes(const std::function<void(const FoundRoute&)>& on_route) {
-    for (const FlowIndex::Entry& flow : search_.flows.flows()) {
+    const std::deque<FlowIndex::Entry> flows = search_.flows.flows();  // a run may meet another
+    for (const FlowIndex::Entry& flow : flows) {
       for (const CompiledState& state : flow.definition->table.states().subspan(1)) {
         if (state.model->is_history()) continue;
         on_route({path_to(flow.path, state.name), route_to(flow.first_state + state.id)});
@@ -63,6 +72,16 @@ class Exploration {
   }
 
  private:
+  void require_skipped_states() const {
+    for (const auto& [state, compare] : settings_.skip_checks) {
+      KnownNames known;
+      known.add(*definition_of(settings_.flow));
+      if (std::ranges::count(known.states, state) > 0) continue;
+      refuse("check_skips: there is no state " + in_quotes(state) +
+             suggestion(state, known.states));
+    }
+  }
+
   /// Each walk leaves out some kinds of disruption, so that the others get deeper. On some, nearly
   /// all that can fail does, which uses up a flow's retries.
   void walk_randomly() {
@@ -141,8 +160,7 @@ class Exploration {
       return run.schedule();
     };
     if (!fails_alike(failing.schedule)) {
-      failure.message +=
-          " (a replay did not show it again: something outside the run plays a part)";
+      failure.message += unrepeatable;
       return to_finding(failure, failing.schedule);
     }
     const Schedule schedule = search_.shrinker.shrink(failing.schedule, fails_alike);

@@ -8,11 +8,12 @@
 
 #include "explorer/totals.hpp"
 
-// The explorer works in four passes.
+// The explorer works in five passes.
 // 1. A systematic search tries the ways out of each situation.
 // 2. Random walks set out from what it reached, and lean toward what is untried or uncovered.
-// 3. Where a walk could not get to the end afterwards, many more try it.
-// 4. The shortest schedule of each failure is shrunk.
+// 3. For `check_saves` and `check_skips`, more walks are played twice and compared.
+// 4. Where a walk could not get to the end afterwards, many more try it.
+// 5. The shortest schedule of each failure is shrunk.
 
 namespace sceneflow::detail {
 

@@ -2,22 +2,76 @@
 
 #include <algorithm>
 
-namespace sceneflow::detail::exploring {
+#include "explorer/traps.hpp"
 
-FlowIndex::FlowIndex(const ExplorerSettings& settings) {
-  add(definition_of(settings.flow), {}, settings);
+namespace sceneflow::detail::exploring {
+namespace {
+
+/// A game that makes up its flows must not keep the search going for ever.
+constexpr std::size_t most_flows_met = 64;
+
+bool are_alike(const Model& left, const Model& right) {
+  const auto same_target = [](const Target& one, const Target& other) {
+    return one.state.id == other.state.id;
+  };
+  const auto same_transition = [&](const Transition& one, const Transition& other) {
+    return one.number == other.number && one.trigger == other.trigger && one.move == other.move &&
+           std::ranges::equal(one.events, other.events, {}, &EventSpec::name, &EventSpec::name) &&
+           std::ranges::equal(one.targets, other.targets, same_target);
+  };
+  const auto same_state = [&](const State& one, const State& other) {
+    return one.name == other.name && one.parent == other.parent &&
+           std::ranges::equal(one.transitions, other.transitions, same_transition);
+  };
+  return left.name == right.name && std::ranges::equal(left.states, right.states, same_state);
+}
+
+}  // namespace
+
+FlowIndex::FlowIndex(const ExplorerSettings& settings) : settings_(settings) {
+  add(definition_of(settings.flow), {});
 }
 
 const FlowIndex::Entry* FlowIndex::find(const Definition& flow) const {
   const auto found = positions_.find(&flow);
-  return found != positions_.end() ? &flows_[found->second] : nullptr;
+  const bool is_known = found != positions_.end() && !found->second.flow.expired();
+  return is_known ? &flows_[found->second.index] : nullptr;
 }
 
-void FlowIndex::add(const SharedDefinition& flow, const std::string& path,
-                    const ExplorerSettings& settings) {
-  if (!positions_.emplace(flow.get(), flows_.size()).second) return;
-  const Entry entry{flow, path, state_count_, transitions_.size()};
-  flows_.push_back(entry);
+const FlowIndex::Entry* FlowIndex::meet(const Chart& flow) {
+  const SharedDefinition& definition = shared_definition(flow);
+  if (const Entry* known = find(*definition)) return known;
+  std::erase_if(positions_, [](const auto& each) { return each.second.flow.expired(); });
+  const auto alike = std::ranges::find_if(flows_, [&](const Entry& entry) {
+    return are_alike(entry.definition->model, definition->model);
+  });
+  if (alike != flows_.end()) {
+    positions_[definition.get()] = {definition, static_cast<std::size_t>(alike - flows_.begin())};
+  } else if (flows_met_ < most_flows_met) {
+    ++flows_met_;
+    add(definition, path_of(flow));
+  }
+  return find(*definition);
+}
+
+/// The state that runs it, and then the flow's own name or else that of its command.
+std::string FlowIndex::path_of(const Chart& flow) const {
+  const CommandNode* owner = owner_of(flow);
+  if (owner == nullptr) return {};
+  const Entry* outer = find(running_definition(flow_of(*owner)));
+  std::string path = outer != nullptr ? outer->path : "";
+  if (const std::string_view state = state_of(*owner).name; !state.empty()) {
+    path = path_to(path, state);
+  }
+  const std::string& name = running_definition(flow).model.name;
+  return path_to(path, name.empty() ? name_of(*owner) : name);
+}
+
+void FlowIndex::add(const SharedDefinition& flow, const std::string& path) {
+  if (!positions_.emplace(flow.get(), Position{flow, flows_.size()}).second) return;
+  const Entry& entry = flows_.emplace_back(
+      Entry{flow, path, state_count_, transitions_.size(), possible_traps(flow->table)});
+  has_possible_traps_ = has_possible_traps_ || !entry.possible_traps.empty();
   state_count_ += flow->model.states.size();
   transitions_.resize(transitions_.size() + flow->table.transition_count());
 
@@ -34,8 +88,12 @@ void FlowIndex::add(const SharedDefinition& flow, const std::string& path,
     const auto is_its_stub = [&](const auto& stub) { return stub.first == state.name; };
     for_each_command(state, [&](const CommandSpec& command) {
       const bool is_own = state.command && &command == &*state.command;
-      if (!command.flow || (is_own && std::ranges::any_of(settings.stubs, is_its_stub))) return;
-      add(command.flow, path_to(path, state.name.empty() ? command.name : state.name), settings);
+      if (!command.flow || (is_own && std::ranges::any_of(settings_.stubs, is_its_stub))) return;
+      const auto is_of_its_type = [&](const TypeStub& stub) {
+        return *stub.type == command.type->id;
+      };
+      if (std::ranges::any_of(settings_.type_stubs, is_of_its_type)) return;
+      add(command.flow, path_to(path, state.name.empty() ? command.name : state.name));
     });
   }
 }

@@ -5,20 +5,27 @@
 namespace sceneflow::detail::exploring {
 
 SearchResults::SearchResults(const FlowIndex& flows, std::uint64_t usual_seed)
-    : flows_(flows),
-      usual_seed_(usual_seed),
-      entries_(flows.state_count()),
-      uses_(flows.transitions().size()),
-      untaken_(flows.state_count()),
-      routes_(flows.state_count()) {
-  for (const FlowIndex::Edge& transition : flows.transitions()) ++untaken_[transition.source];
-  for (const FlowIndex::Entry& flow : flows.flows()) {
-    totals_.states += totals_of(coverage_of(flow)).states;
+    : flows_(flows), usual_seed_(usual_seed) {
+  add_new_flows();
+}
+
+void SearchResults::add_new_flows() {
+  if (flow_count_ == flows_.flows().size()) return;
+  entries_.resize(flows_.state_count());
+  untaken_.resize(flows_.state_count());
+  routes_.resize(flows_.state_count());
+  for (const FlowIndex::Edge& transition : std::span{flows_.transitions()}.subspan(uses_.size())) {
+    ++untaken_[transition.source];
   }
+  uses_.resize(flows_.transitions().size());
   totals_.transitions = uses_.size();
+  for (; flow_count_ < flows_.flows().size(); ++flow_count_) {
+    totals_.states += totals_of(coverage_of(flows_.flows()[flow_count_])).states;
+  }
 }
 
 bool SearchResults::note(const TestRun& run, Cursor& cursor, FunctionRef<StoredSchedule()> store) {
+  add_new_flows();
   const Schedule& schedule = run.schedule();
   const std::size_t covered_before = totals_.states_covered + totals_.transitions_covered;
   for (; cursor.entered < run.entered().size(); ++cursor.entered) {

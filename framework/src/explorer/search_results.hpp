@@ -31,6 +31,9 @@ class SearchResults {
   /// run's schedule, and is called only if that is to be kept.
   bool note(const TestRun& run, Cursor& cursor, FunctionRef<StoredSchedule()> store);
 
+  /// Makes room for what the `FlowIndex` has met since.
+  void add_new_flows();
+
   [[nodiscard]] bool has_entered(std::size_t state) const { return entries_[state] > 0; }
   [[nodiscard]] bool has_taken(std::size_t transition) const { return uses_[transition] > 0; }
   [[nodiscard]] bool has_untaken_transition(std::size_t state) const { return untaken_[state] > 0; }
@@ -54,6 +57,7 @@ class SearchResults {
 
   const FlowIndex& flows_;
   std::uint64_t usual_seed_;
+  std::size_t flow_count_ = 0;
   std::vector<std::uint64_t> entries_;                 // by state
   std::vector<std::uint64_t> uses_;                    // by transition
   std::vector<std::size_t> untaken_;                   // how many transitions, by state

@@ -31,18 +31,33 @@ void add_routed(const StateView& view, bool is_routed, CommandSet& routed) {
   for (const StateView& child : view.children) add_routed(child, is_routed, routed);
 }
 
+/// In its own flow.
+template <class Visitor>
+void for_each_open_modal(const CommandView& command, const Visitor& visit) {
+  if (command.modal && !command.suspended) visit(command);
+  for (const CommandView& child : command.children) for_each_open_modal(child, visit);
+}
+
 void add_innermost(const StateView& view, const std::string& path,
                    std::vector<std::string>& names) {
-  if (view.suspended) return;
   const std::size_t before = names.size();
   const std::string_view name = view.state->name;
+  bool has_open_modal = false;
   for (const CommandView& command : view.commands) {
-    for (const FlowView& inner : command.inner_flow) {
-      add_innermost(inner.root, path_to(path, name.empty() ? command.name : name), names);
-    }
+    const auto add_flow_of = [&](const CommandView& owner) {
+      has_open_modal = has_open_modal || owner.modal;
+      for (const FlowView& inner : owner.inner_flow) {
+        if (inner.deaf) continue;
+        add_innermost(inner.root, path_to(path, name.empty() ? command.name : name), names);
+      }
+    };
+    add_flow_of(command);
+    for_each_open_modal(command, add_flow_of);
   }
   for (const StateView& child : view.children) add_innermost(child, path, names);
-  if (names.size() == before && !name.empty()) names.push_back(path_to(path, name));
+  if (names.size() == before && !name.empty() && (!view.suspended || has_open_modal)) {
+    names.push_back(path_to(path, name));
+  }
 }
 
 /// A counter or a text that grows must not make endless situations.
@@ -53,33 +68,68 @@ std::string roughly(const Value& value) {
   return std::to_string(static_cast<int>(std::clamp(amount, -1.0, 20.0)));
 }
 
-/// Three flags as one letter.
-char letter_for(bool first, bool second, bool third) {
-  return static_cast<char>('a' + (first ? 1 : 0) + (second ? 2 : 0) + (third ? 4 : 0));
+/// Some flags as one letter.
+char letter_for(std::initializer_list<bool> flags) {
+  unsigned bits = 0;
+  for (const bool flag : flags) bits = 2 * bits + (flag ? 1 : 0);
+  return static_cast<char>('A' + bits);
 }
+
+/// The signature of one flow. How many there are of one command or of one inner flow is left out,
+/// or a spawner would make endless situations.
+class Signature {
+ public:
+  Signature(const FlowView& flow, const FlowIndex& flows) : flows_(flows) {
+    const FlowIndex::Entry* entry = flows.find(*flow.definition);
+    text = entry != nullptr ? std::to_string(entry->first_state) : "?";
+    text += letter_for({flow.spawned, flow.deaf});
+    add(flow.root);
+    for (const std::string& part : parts_) (text += part) += '\n';
+  }
+
+  std::string text;
+
+ private:
+  /// A dialog that opens itself again and again is no news.
+  static constexpr int most_modals = 3;
+
+  void add(const StateView& view) {
+    text += std::to_string(view.state->id);
+    text +=
+        letter_for({view.suspended, view.covered, view.under_modal, view.succeeded, view.exiting});
+    if (view.waiting != nullptr) text += std::to_string(view.waiting->number) + '>';
+    for (const CommandView& command : view.commands) add(command, 0);
+    for (const StateView& child : view.children) add(child);
+  }
+
+  void add(const CommandView& command, int modals) {
+    modals = std::min(modals + (command.modal ? 1 : 0), most_modals);
+    const auto add_part = [&](char kind, std::string_view name) {
+      const char flags = letter_for({command.suspended, command.deaf});
+      parts_.insert(std::string{kind, flags, static_cast<char>('0' + modals)}.append(name));
+    };
+    if (!command.is_helper()) add_part('c', command.name);
+    if (!command.step.empty()) add_part('s', command.step);
+    if (command.wait.kind == WaitKind::event) add_part('e', command.wait.event.name);
+    if (is_for_outside(command.wait)) add_part('o', {});
+    for (const FlowView& inner : command.inner_flow)
+      add_part('f', Signature{inner, flows_}.text + ')');
+    for (const CommandView& child : command.children) add(child, modals);
+  }
+
+  const FlowIndex& flows_;
+  std::set<std::string> parts_;
+};
 
 }  // namespace
 
 std::string signature_of(const TestDriver& driver, const FlowView& view, const FlowIndex& flows) {
-  std::string signature;
-  // The number of commands of one name is left out, or a spawner would make endless situations.
-  std::set<std::string_view> names;
-  const auto add_state = [&](const FlowView& flow, const StateView& state) {
-    const FlowIndex::Entry* entry = flows.find(*flow.definition);
-    signature += std::to_string((entry != nullptr ? entry->first_state : 0) + state.state->id);
-    signature += letter_for(state.suspended, state.succeeded, state.exiting);
-    return !state.suspended;
-  };
-  const auto add_command = [&](const CommandView& command) {
-    if (!command.is_helper()) names.insert(command.name);
-    if (command.wait.kind == WaitKind::event) names.insert(command.wait.event.name);
-  };
-  visit_view(view, add_state, add_command);
+  std::string signature = Signature{view, flows}.text;
   signature +=
-      letter_for(driver.next_deadline() != never, driver.needs_frame(), driver.is_pausing());
-  for (const std::string_view name : names) (signature += name) += '\n';
-  for (const VariableView& variable : variables_in(driver.machine()))
+      letter_for({driver.next_deadline() != never, driver.needs_frame(), driver.is_pausing()});
+  for (const VariableView& variable : variables_in(driver.machine())) {
     (signature += roughly(variable.value)) += '\n';
+  }
   return signature;
 }
 
@@ -87,9 +137,9 @@ std::vector<ActiveFlow> active_flows(const FlowView& view) {
   std::vector<ActiveFlow> flows;
   std::map<const FlowView*, std::size_t> positions;
   const auto add = [&](const FlowView& flow, const StateView& state) {
-    if (state.suspended) return false;
+    if (state.suspended) return true;  // a modal over it may run a flow
     const auto [position, is_new] = positions.emplace(&flow, flows.size());
-    if (is_new) flows.push_back({flow.definition, {}});
+    if (is_new) flows.push_back({flow.definition, {}, flow.deaf});
     flows[position->second].states.push_back(state.state->id);
     return true;
   };
@@ -105,11 +155,9 @@ std::vector<std::string> innermost_states(const FlowView& view) {
 
 std::vector<EventPattern> events_of_commands(const FlowView& view) {
   std::vector<EventPattern> events;
-  const auto is_awake = [](const FlowView& /*flow*/, const StateView& state) {
-    return !state.suspended;
-  };
-  visit_view(view, is_awake, [&](const CommandView& command) {
-    if (command.wait.kind == WaitKind::event) events.push_back(command.wait.event);
+  visit_commands(view, [&](const CommandView& command) {
+    if (command.wait.kind == WaitKind::event && command.hears_events())
+      events.push_back(command.wait.event);
   });
   return events;
 }
@@ -121,10 +169,10 @@ std::vector<Duration> timers_of(const FlowView& view) {
   };
   const auto add_state = [&](const FlowView& /*flow*/, const StateView& state) {
     if (!state.suspended && state.next_timer != never) add(state.next_timer);
-    return !state.suspended;
+    return true;
   };
   visit_view(view, add_state, [&](const CommandView& command) {
-    if (command.wait.kind == WaitKind::timer) add(command.wait.time_left);
+    if (command.wait.kind == WaitKind::timer && !command.suspended) add(command.wait.time_left);
   });
   return timers;
 }

@@ -7,7 +7,8 @@
 #include "explorer/test_driver.hpp"
 #include "introspect/machine_view.hpp"
 
-// What the explorer reads from the view of a machine at rest. Suspended states offer nothing.
+// What the explorer reads from the view of a machine at rest. What is suspended offers nothing,
+// but the commands of a covered state, a modal and an `exit_via` go on.
 
 namespace sceneflow::detail::exploring {
 
@@ -17,15 +18,17 @@ std::string signature_of(const TestDriver& driver, const FlowView& view, const F
 struct ActiveFlow {
   const Definition* definition;
   std::vector<StateId> states;  // parents first, the root too
+  bool is_deaf;                 // it is spawned, or lies in a covered state
 };
 
 /// The machine's own flow, and then each inner one that runs.
 std::vector<ActiveFlow> active_flows(const FlowView& view);
 
-/// The innermost active states. One of an inner flow has a path, as in "game/shop".
+/// The innermost states that are active or have a modal open, without those of spawned flows. One
+/// of an inner flow has a path, as in "game/shop".
 std::vector<std::string> innermost_states(const FlowView& view);
 
-/// The events that commands wait for.
+/// The events that commands wait for, and would hear now.
 std::vector<EventPattern> events_of_commands(const FlowView& view);
 
 /// The time left on each timer that is not yet due.

@@ -25,7 +25,7 @@ Situation& StateGraph::locate(const TestDriver& driver, const FlowView& view) {
   Situation& situation = found->second;
   if (!is_new) return situation;
 
-  for (const auto& [flow, states] : active_flows(view)) {
+  for (const auto& [flow, states, is_deaf] : active_flows(view)) {
     const FlowIndex::Entry* entry = flows_.find(*flow);
     if (entry == nullptr) continue;
     for (const StateId id : states) situation.states.push_back(entry->first_state + id);
@@ -34,6 +34,7 @@ Situation& StateGraph::locate(const TestDriver& driver, const FlowView& view) {
     situation.options.push_back({std::move(stimulus), &situation});
   }
   for (const std::string_view name : source_.lacking_samples(view)) unsent_.emplace(name);
+  situation.outside_waits = outside_waits(view);
   situation.is_dead_end =
       std::ranges::count(situation.options, Option::Kind::awaited, &Option::kind) == 0;
   return situation;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "explorer/outside_waits.hpp"
 #include "explorer/stimuli.hpp"
 
 namespace sceneflow::detail::exploring {
@@ -35,6 +36,7 @@ struct Option : Stimulus {
 struct Situation {
   std::vector<std::size_t> states;  // the active ones, by their numbers in the `FlowIndex`
   std::vector<Option> options;
+  std::vector<OutsideWait> outside_waits;
   std::vector<Option*> arrivals;   // the ordinary options that have led here
   std::size_t distance = unknown;  // the least of its options'
   std::size_t depth = unknown;     // of the shortest schedule that the systematic search has for it

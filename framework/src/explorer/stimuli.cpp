@@ -85,6 +85,7 @@ class StimulusSource::List {
     const Definition& definition = *flow.definition;
     const FlowIndex::Entry* entry = source_.flows_.find(definition);
     for (const Transition& transition : state.transitions) {
+      if (flow.is_deaf && !transition.events.empty()) continue;
       const auto ways = settings_.vary_guards
                             ? ways_to_enable(transition, definition.model, flow.states)
                             : std::vector<Script>(1);
@@ -93,6 +94,7 @@ class StimulusSource::List {
       if (entry != nullptr) number = entry->first_transition + transition.number;
       for (const Script& settings : ways) add_attempts(settings, triggers, number);
     }
+    if (flow.is_deaf) return;
     for (const EventSpec& event : state.defers) add_sends(event.pattern());
   }
 
@@ -216,7 +218,8 @@ std::vector<std::string_view> StimulusSource::lacking_samples(const FlowView& vi
     if (pattern.kind != nullptr && sends_for(pattern).empty()) names.insert(pattern.name);
   };
   std::ranges::for_each(events_of_commands(view), check);
-  for (const auto& [flow, states] : active_flows(view)) {
+  for (const auto& [flow, states, is_deaf] : active_flows(view)) {
+    if (is_deaf) continue;
     for (const StateId id : states) {
       for (const Rule& rule : flow->table[id].rules(Topic::event)) check(rule.event);
     }

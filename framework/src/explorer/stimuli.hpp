@@ -57,14 +57,15 @@ class StimulusSource {
   /// gave.
   [[nodiscard]] std::vector<std::string_view> lacking_samples(const FlowView& view) const;
 
+  /// The steps that send such an event.
+  [[nodiscard]] Script sends_for(const EventPattern& pattern) const;
+
   /// Nothing if there is no final step, or no such step now.
   [[nodiscard]] std::optional<Step> make_final_step(Stimulus::FinalStep final_step,
                                                     const TestDriver& driver, Random& random) const;
 
  private:
   class List;
-
-  [[nodiscard]] Script sends_for(const EventPattern& pattern) const;
 
   const ExplorerSettings& settings_;
   const FlowIndex& flows_;

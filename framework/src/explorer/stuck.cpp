@@ -91,7 +91,7 @@ class StuckCheck {
         return std::nullopt;
       }
       if (walk.run().is_in_final_state()) {
-        final_state = walk.run().driver().machine().active().front();
+        final_state = inspect(walk.run().driver().machine()).root.children.front().state->name;
       }
       if (start->is_dead_end && walk.here() == start) break;  // another walk could do no more
     }
@@ -100,6 +100,11 @@ class StuckCheck {
     };
     if (std::ranges::any_of(search_.endings, shows_the_way)) return std::nullopt;
     unfinished_final_state_ = std::move(final_state);
+    outside_waits_.clear();
+    if (search_.settings.succeed_commands) return taken;
+    for (const Situation* situation : visited_) {
+      outside_waits_.insert(situation->outside_waits.begin(), situation->outside_waits.end());
+    }
     return taken;
   }
 
@@ -119,6 +124,10 @@ class StuckCheck {
     const auto lacking = search_.stimuli.lacking_samples(view);
     if (!lacking.empty()) {
       message += "the explorer needs events() to send " + comma_list(lacking);
+    } else if (!outside_waits_.empty() &&
+               (!outside_waits_.begin()->is_guess || unfinished_final_state_.empty())) {
+      message +=
+          join_text(outside_waits_, "; ", [](const OutsideWait& wait) { return wait.advice; });
     } else if (!unfinished_final_state_.empty()) {
       message += "the machine ends only when the command of the final state " +
                  in_quotes(unfinished_final_state_) + " does, and that was never seen";
@@ -133,8 +142,9 @@ class StuckCheck {
   }
 
   Search& search_;
-  std::vector<Situation*> visited_;     // by the last is_stuck
-  std::string unfinished_final_state_;  // that the last stuck schedule led to, if any
+  std::vector<Situation*> visited_;      // by the last is_stuck
+  std::set<OutsideWait> outside_waits_;  // that its walks met, if it was stuck
+  std::string unfinished_final_state_;   // that the last stuck schedule led to, if any
 };
 
 }  // namespace

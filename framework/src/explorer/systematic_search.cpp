@@ -17,7 +17,7 @@ constexpr std::size_t most_places_for_a_state = 16;
 class SystematicSearch {
  public:
   SystematicSearch(Search& search, FunctionRef<void()> on_progress)
-      : search_(search), on_progress_(on_progress), places_(search.flows.state_count()) {}
+      : search_(search), on_progress_(on_progress) {}
 
   std::vector<StartingPoint> run() && {
     for (const StartingPoint& point : search_breadth_first()) search_depth_first(point);
@@ -107,6 +107,7 @@ class SystematicSearch {
 
   Frame frame_for(const StartingPoint& point) {
     Frame frame{point, {}, {}};
+    places_.resize(search_.flows.state_count());
     for (const std::size_t state : point.situation->states) {
       if (!search_.results.has_untaken_transition(state)) continue;
       if (++places_[state] <= most_places_for_a_state) frame.states.push_back(state);

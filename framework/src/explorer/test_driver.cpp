@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "core/names.hpp"
 #include "script/known_names.hpp"
 
 namespace sceneflow::detail {
 
-TestDriver::TestDriver(Loop& stepped_loop, const MachineRef& driven)
-    : Probe(driven), loop_(stepped_loop), player_(stepped_loop, driven) {
+TestDriver::TestDriver(Loop& stepped_loop, MachineBase& driven)
+    : Probe(driven),
+      loop_(stepped_loop),
+      player_(stepped_loop, driven, {.checkpoint = [&driven] { return checkpoint(driven); }}) {
   run_offloads_inline(loop_, Duration::zero());
 }
 
@@ -19,6 +22,14 @@ void TestDriver::require_state(const char* call, std::string_view state) const {
 
 void TestDriver::stub(std::string_view state, CommandSpec command) {
   require_state("stub", state);
+  if (const auto inner = inner_states_.find(state);
+      inner != inner_states_.end() && !inner->second) {
+    KnownNames own;
+    own.add(running_definition(machine()));
+    if (std::ranges::count(own.states, state) == 0) {
+      refuse("stub: " + in_quotes(state) + " is a state of a spawned flow; use stub_command there");
+    }
+  }
   stub_state(machine(), std::string{state}, std::move(command));
 }
 
@@ -50,7 +61,9 @@ Duration TestDriver::next_deadline() const {
 
 void TestDriver::on_state(const Chart& flow, const CompiledState& state, Moment moment) {
   if (moment != Moment::enter || state.parent == nullptr || !is_inner(flow)) return;
-  if (!inner_states_.contains(state.name)) inner_states_.emplace(state.name);
+  auto found = inner_states_.find(state.name);
+  if (found == inner_states_.end()) found = inner_states_.emplace(state.name, false).first;
+  found->second = found->second || !lies_in_spawned_flow(flow);
 }
 
 }  // namespace sceneflow::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <set>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,8 +15,8 @@ namespace sceneflow::detail {
 /// Drives a machine under test: it plays steps, installs stubs and keeps offloads on this thread.
 class TestDriver final : public Probe {
  public:
-  /// The loop must outlive it.
-  TestDriver(Loop& stepped_loop, const MachineRef& driven);
+  /// The loop must outlive it, and the machine must stay in its place while it takes steps.
+  TestDriver(Loop& stepped_loop, MachineBase& driven);
 
   /// Stops the machine, which would otherwise run on as the pauses of steps end.
   ~TestDriver() override { machine().stop(); }
@@ -48,7 +48,8 @@ class TestDriver final : public Probe {
   Loop& loop_;
   ScriptPlayer player_;
   std::vector<Sample> samples_;
-  std::set<std::string, std::less<>> inner_states_;  // that have been entered
+  /// Those that have been entered, and whether that was ever outside of a spawned flow.
+  std::map<std::string, bool, std::less<>> inner_states_;
 };
 
 }  // namespace sceneflow::detail

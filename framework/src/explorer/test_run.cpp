@@ -5,6 +5,8 @@
 #include <sstream>
 
 #include "explorer/situation.hpp"
+#include "explorer/stubs.hpp"
+#include "explorer/traps.hpp"
 #include "script/step_targets.hpp"
 
 namespace sceneflow::detail::exploring {
@@ -27,9 +29,10 @@ std::string normalized(std::string reason) {
 
 }  // namespace
 
-TestRun::TestRun(const ExplorerSettings& settings, const FlowIndex& flows, std::uint64_t seed)
+TestRun::TestRun(const ExplorerSettings& settings, FlowIndex& flows, std::uint64_t seed,
+                 std::shared_ptr<void> controller)
     : settings_(settings),
-      controller_(settings.make_controller()),
+      controller_(std::move(controller)),
       machine_(loop_, settings.flow, controller_.get(), {seed, settings.machine.limits}),
       driver_(loop_, machine_),
       log_(machine_, flows),
@@ -37,11 +40,29 @@ TestRun::TestRun(const ExplorerSettings& settings, const FlowIndex& flows, std::
   driver_.delay_offloads(settings.offload_delay);
   driver_.use_samples(settings.events);
   for (const auto& [state, command] : settings.stubs) driver_.stub(state, command);
+  for (const TypeStub& stub : settings.type_stubs) install_stub(machine_, stub);
+}
+
+TestRun::TestRun(const ExplorerSettings& settings, FlowIndex& flows, std::uint64_t seed)
+    : TestRun(settings, flows, seed, settings.make_controller()) {
   machine_.start();
   failure_ = check();
 }
 
-TestRun::TestRun(const ExplorerSettings& settings, const FlowIndex& flows, const Schedule& schedule)
+TestRun::TestRun(const TestRun& saved, const Snapshot& snapshot)
+    : TestRun(saved.settings_, saved.log_.flows, saved.schedule_.seed,
+              saved.settings_.copy_controller(saved.controller_.get())) {
+  fixed_ = saved.fixed_;
+  for (const auto& [name, value] : fixed_) fix_value(machine_, name, value);
+  if (const Result<void> restored = machine_.restore(snapshot); !restored) {
+    const std::string& why = restored.problems().front().message;
+    failure_ = Failure{testing::Finding::Kind::save, why, why};
+  } else {
+    failure_ = check();
+  }
+}
+
+TestRun::TestRun(const ExplorerSettings& settings, FlowIndex& flows, const Schedule& schedule)
     : TestRun(settings, flows, schedule.seed) {
   for (const Step& step : schedule.steps) take(step);
 }
@@ -86,7 +107,7 @@ bool TestRun::inject(const std::string& name) {
 
 void TestRun::Log::on_state(const Chart& flow, const CompiledState& state, Moment moment) {
   if (moment != Moment::enter || state.parent == nullptr) return;
-  if (const FlowIndex::Entry* entry = flows.find(running_definition(flow))) {
+  if (const FlowIndex::Entry* entry = flows.meet(flow)) {
     entered.push_back(entry->first_state + state.id);
   }
 }
@@ -113,6 +134,11 @@ std::optional<Failure> TestRun::check() const {
     if (holds(controller_.get(), machine_)) continue;
     const std::string message = "Broken invariant: " + name;
     return Failure{testing::Finding::Kind::invariant, message, message};
+  }
+
+  if (log_.flows.has_possible_traps()) {
+    const std::string trap = find_trap(inspect(machine_), log_.flows);
+    if (!trap.empty()) return Failure{testing::Finding::Kind::stuck, trap, trap};
   }
 
   const Outcome* outcome = machine_.outcome();

@@ -20,13 +20,21 @@ struct Failure {
   std::string identity;  // the same for two failures that are one bug
 };
 
+/// Ends the message of a failure that did not come again.
+inline constexpr std::string_view unrepeatable =
+    " (a replay did not show it again: something outside the run plays a part)";
+
 /// One run: a fresh controller and a started machine, which is checked after each step.
 class TestRun {
  public:
-  TestRun(const ExplorerSettings& settings, const FlowIndex& flows, std::uint64_t seed);
+  TestRun(const ExplorerSettings& settings, FlowIndex& flows, std::uint64_t seed);
 
   /// Takes the steps of `schedule` until the run is over.
-  TestRun(const ExplorerSettings& settings, const FlowIndex& flows, const Schedule& schedule);
+  TestRun(const ExplorerSettings& settings, FlowIndex& flows, const Schedule& schedule);
+
+  /// Goes on from a snapshot of `saved`, with a copy of its controller. If the snapshot is refused,
+  /// that is its failure.
+  TestRun(const TestRun& saved, const Snapshot& snapshot);
 
   /// A step that does not apply here, or would change nothing, is left out of `schedule()`.
   void take(const Step& step);
@@ -36,6 +44,9 @@ class TestRun {
   [[nodiscard]] const Schedule& schedule() const noexcept { return schedule_; }
   [[nodiscard]] const TestDriver& driver() const noexcept { return driver_; }
   [[nodiscard]] bool is_in_final_state() const;
+  [[nodiscard]] ExplorerSettings::Side side() const { return {controller_.get(), machine_}; }
+  [[nodiscard]] Result<Snapshot> snapshot() const { return machine_.snapshot(); }
+  [[nodiscard]] Loop& loop() noexcept { return loop_; }
 
   /// The states and the transitions so far, by their numbers in the `FlowIndex`.
   [[nodiscard]] const std::vector<std::size_t>& entered() const noexcept { return log_.entered; }
@@ -51,14 +62,18 @@ class TestRun {
   };
 
   struct Log final : Probe {
-    Log(const MachineRef& watched, const FlowIndex& index) : Probe(watched), flows(index) {}
+    Log(const MachineRef& watched, FlowIndex& index) : Probe(watched), flows(index) {}
     void on_state(const Chart& flow, const CompiledState& state, Moment moment) override;
     void before_transition(const Chart& flow, const Plan& plan, const Cause& cause) override;
 
-    const FlowIndex& flows;
+    FlowIndex& flows;
     std::vector<std::size_t> entered;
     std::vector<std::size_t> taken;
   };
+
+  /// The machine is not started.
+  TestRun(const ExplorerSettings& settings, FlowIndex& flows, std::uint64_t seed,
+          std::shared_ptr<void> controller);
 
   bool apply(const Step& step);
   bool inject(const std::string& name);

@@ -22,7 +22,7 @@ struct Search {
   }
 
   const ExplorerSettings& settings;
-  const FlowIndex flows{settings};
+  FlowIndex flows{settings};
   StimulusSource stimuli{settings, flows};
   StateGraph graph{stimuli, flows};
   ScheduleTree schedules;

@@ -150,10 +150,9 @@ std::vector<WaysOut> ways_out_of_states(const Table& table) {
 
 void warn_of_traps(const Table& table, const std::vector<bool>& may_pop, Findings& findings) {
   const Unstacked unstacked{table};
-  const std::vector<WaysOut> ways = ways_out_of_states(table);
+  const std::vector<bool> only_pops = left_only_by_pops(table);
   for (const CompiledState& state : table.states().subspan(1)) {
-    if (!ways[state.id].pops || ways[state.id].others || state.final) continue;
-    if (!may_pop[state.parent->id] || !unstacked.has(state)) continue;
+    if (!only_pops[state.id] || !may_pop[state.parent->id] || !unstacked.has(state)) continue;
     const Transition* way = unstacked.way_into(state);
     const std::string trap = in_quotes(state.name) + " can only be left by a pop, but ";
     if (way == nullptr) {
@@ -166,6 +165,15 @@ void warn_of_traps(const Table& table, const std::vector<bool>& may_pop, Finding
 }
 
 }  // namespace
+
+std::vector<bool> left_only_by_pops(const Table& table) {
+  const std::vector<WaysOut> ways = ways_out_of_states(table);
+  std::vector<bool> found(ways.size());
+  for (const CompiledState& state : table.states().subspan(1)) {
+    found[state.id] = ways[state.id].pops && !ways[state.id].others && !state.final;
+  }
+  return found;
+}
 
 void check_stacks(const Table& table, Findings& findings) {
   const std::vector<bool> may_pop = near_a_stack(table);

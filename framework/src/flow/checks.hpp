@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "core/place.hpp"
 #include "flow/definition.hpp"
 #include "flow/table.hpp"
@@ -28,5 +30,8 @@ void check_transitions(const Table& table, Findings& findings);
 
 /// Refuses a `pop_to` a state that is never suspended. Warns of pops that can never be taken.
 void check_stacks(const Table& table, Findings& findings);
+
+/// For each state, whether it has a pop and no other way out, so that it needs a state under it.
+[[nodiscard]] SCENEFLOW_API std::vector<bool> left_only_by_pops(const Table& table);
 
 }  // namespace sceneflow::detail

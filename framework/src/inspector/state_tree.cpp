@@ -1,4 +1,5 @@
 #include "inspector/trees.hpp"
+#include "introspect/view_queries.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -30,8 +31,9 @@ struct StateTree {
       if (state.shape == CompiledState::Shape::history) return {"(history)", dim};
       return {state.final ? "(final)" : "", dim};
     }
-    if (view->suspended) return {"suspended", held};
-    if (view->exiting) return {"finishing", leaving};
+    if (is_finishing(*view)) return {"finishing", leaving};
+    if (view->under_modal) return {"under a modal", held};
+    if (view->suspended) return {view->covered ? "covered" : "suspended", held};
     if (view->next_timer == never) return {"active", good};
     return {"active, " + widgets::seconds_text(view->next_timer) + " left", good};
   }

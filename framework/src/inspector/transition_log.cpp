@@ -1,5 +1,6 @@
 #include "inspector/transition_log.hpp"
 
+#include "introspect/machine_view.hpp"
 #include "introspect/trace_text.hpp"
 
 namespace sceneflow::detail {
@@ -22,15 +23,22 @@ std::string cause_text(const Plan& plan, const Cause& cause) {
     text += ", via " + plan.rule->transition->via->name;
   }
   if (plan.move == Move::push) text += ", push";
-  if (pops(plan.move)) text += ", pop";
-  return text;
+  if (pops(plan.move)) text += plan.move == Move::pop ? ", pop" : ", pop_to";
+  return text + describe_modifiers(plan);
 }
 
 }  // namespace
 
-void TransitionLog::before_transition(const Chart& /*flow*/, const Plan& plan, const Cause& cause) {
+void TransitionLog::on_command_started(const CommandNode& command) {
+  if (!is_modal(command) || lies_in_spawned_flow(flow_of(command))) return;
+  add(std::string{state_of(command).name} + " opens " + std::string{name_of(command)}, "modal",
+      false);
+}
+
+void TransitionLog::before_transition(const Chart& flow, const Plan& plan, const Cause& cause) {
   const bool faulted = cause.outcome() != nullptr && !cause.outcome()->ok();
-  if (plan.to == nullptr && !faulted) return;  // frequent stays would push all else out
+  // Frequent stays, or a crowd of spawned flows, would push all else out.
+  if (!faulted && (plan.to == nullptr || lies_in_spawned_flow(flow))) return;
   const std::string to = plan.to != nullptr ? " -> " + std::string{plan.to->name} : " stays";
   add(std::string{plan.from->name} + to, cause_text(plan, cause), faulted);
 }

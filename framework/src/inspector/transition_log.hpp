@@ -26,6 +26,7 @@ class TransitionLog final : Probe {
   [[nodiscard]] const std::deque<Entry>& entries() const noexcept { return entries_; }
 
  private:
+  void on_command_started(const CommandNode& command) override;
   void before_transition(const Chart& flow, const Plan& plan, const Cause& cause) override;
   void on_finished(const Chart& flow) override;
   void add(std::string_view move, std::string_view cause, bool faulted);

@@ -1,11 +1,13 @@
 #include "introspect/machine_view.hpp"
 
 #include "command/async_result.hpp"
+#include "machine/graceful_exits.hpp"
 #include "machine/inner_flows.hpp"
 #include "machine/instrumentation.hpp"
 #include "machine/machine.hpp"
 #include "machine/replaced_flows.hpp"
 #include "machine/state_node.hpp"
+#include "steps/journal.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -39,9 +41,10 @@ WaitView wait_of(const CommandNode& command) {
       return {.kind = WaitKind::command, .command = command.awaited_command().name()};
     case Wait::result:
       return {wait_kind_of(command.awaited_result().kind)};
+    case Wait::skip:
+      return {WaitKind::skip};
     case Wait::frame_end:
     case Wait::drain:
-    case Wait::skip:
     case Wait::nothing:
     case Wait::branches:
     case Wait::forever:
@@ -50,33 +53,47 @@ WaitView wait_of(const CommandNode& command) {
   return {};
 }
 
-void fill_view(const Chart& chart, FlowView& view);
+std::string_view open_step_of(const CommandNode& command) {
+  const Journal* journal = Journal::find(command);
+  if (journal == nullptr || journal->open_step == nullptr) return {};
+  for (const auto& [name, series] : journal->progress().steps.all()) {
+    if (series == journal->open_step) return name;
+  }
+  return {};
+}
 
+void fill_view(const Chart& chart, bool is_suspended, FlowView& view);
+
+/// The caller has set `view.deaf`.
 void fill_view(Node& node, CommandView& view) {
+  view.suspended = node.suspended();
+  node.for_each_child([&](Node& child) {
+    if (const Host* inner = child.inner_host()) {
+      const auto& chart = static_cast<const Chart&>(*inner);
+      FlowView& flow = view.inner_flow.emplace_back();
+      flow.deaf = view.deaf || chart.is_spawned();
+      fill_view(chart, child.suspended(), flow);
+    } else {
+      CommandView& below = view.children.emplace_back();
+      below.deaf = view.deaf;
+      fill_view(child, below);
+    }
+  });
   if (!node.is_command()) {  // such as a delayed send, or the calls of `on_update`
     if (node.wait() == Wait::frame) view.wait = {WaitKind::each_frame};
     if (node.wait() == Wait::timer) view.wait = {WaitKind::timer, node.time_left()};
-    node.for_each_child([&](Node& child) { fill_view(child, view.children.emplace_back()); });
     return;
   }
   CommandNode& command = node.as_command();
   view.wait = wait_of(command);
-  view.modal = command.role() == Role::modal;
-  view.suspended = command.suspended();
-  if (!command.hidden()) {
-    view.node = &command;
-    view.type = command.type();
-    view.name = command.name();
-    view.age = command.age();
-    view.running = command.status() == RunStatus::running;
-  }
-  command.for_each_child([&](Node& child) {
-    if (const Host* inner = child.inner_host()) {
-      fill_view(static_cast<const Chart&>(*inner), view.inner_flow.emplace_back());
-    } else {
-      fill_view(child, view.children.emplace_back());
-    }
-  });
+  view.modal = is_modal(command);
+  view.step = open_step_of(command);
+  if (command.hidden()) return;
+  view.node = &command;
+  view.type = command.type();
+  view.name = command.name();
+  view.age = command.age();
+  view.running = command.status() == RunStatus::running;
 }
 
 CommandSlot deciding_slot(const Activation& state) {
@@ -86,31 +103,46 @@ CommandSlot deciding_slot(const Activation& state) {
   return CommandSlot::own;
 }
 
-void fill_view(const Activation& state, bool with_commands, StateView& view) {
+/// A flow that is being looked at.
+struct Surroundings {
+  const Chart& chart;
+  const FlowView& view;
+  bool is_suspended;  // with its owner
+};
+
+void fill_view(const Activation& state, const Surroundings& flow, StateView& view) {
   view.state = state.compiled;
-  view.suspended = state.is_dormant();
-  view.covered = view.suspended && !state.under_modal && !state.is_frozen();
+  view.suspended = flow.is_suspended || state.is_dormant();
+  view.under_modal = state.under_modal;
+  view.covered = view.suspended && !flow.is_suspended && !state.under_modal && !state.is_frozen();
   view.succeeded = state.succeeded;
   view.exiting = state.exiting_gracefully;
-  if (const StateNode* node = with_commands ? state.node : nullptr) {
+  if (const auto* exits = view.exiting ? flow.chart.parts.find<GracefulExits>() : nullptr) {
+    const GracefulExit* exit = exits->find(state);
+    if (exit != nullptr && exit->plan.rule != nullptr) view.waiting = exit->plan.rule->transition;
+  }
+  if (const StateNode* node = flow.view.running ? state.node : nullptr) {
     if (node->wait() == Wait::timer) view.next_timer = node->time_left();
     const CommandSlot deciding = deciding_slot(state);
     node->for_each_child([&](Node& child) {
       CommandView& command = view.commands.emplace_back();
+      command.deaf = flow.view.deaf || Scope::is_deaf(child);
       fill_view(child, command);
       command.decides_state = !command.is_helper() && command.node->role() == Role::top &&
                               CommandSlot{command.node->position()} == deciding;
     });
   }
   for (const Activation* child = state.child; child != nullptr; child = child->next) {
-    fill_view(*child, with_commands, view.children.emplace_back());
+    fill_view(*child, flow, view.children.emplace_back());
   }
 }
 
-void fill_view(const Chart& chart, FlowView& view) {
+/// The caller has set `view.deaf`.
+void fill_view(const Chart& chart, bool is_suspended, FlowView& view) {
   view.definition = chart.definition().get();
   view.running = chart.running();
-  fill_view(chart.root, view.running, view.root);
+  view.spawned = chart.is_spawned();
+  fill_view(chart.root, {chart, view, is_suspended}, view.root);
 }
 
 std::pair<Chart*, Activation*> find_active(Chart& chart, std::string_view name) {
@@ -131,7 +163,13 @@ std::pair<Chart*, Activation*> find_active(Chart& chart, std::string_view name) 
 
 FlowView inspect(const MachineRef& machine) {
   FlowView view;
-  fill_view(chart_of(machine), view);
+  fill_view(chart_of(machine), false, view);
+  return view;
+}
+
+CommandView inspect(CommandNode& command) {
+  CommandView view;
+  fill_view(command, view);
   return view;
 }
 
@@ -145,6 +183,11 @@ bool is_unstarted(const MachineRef& machine) {
 }
 
 bool is_in_step(const MachineRef& machine) { return chart_of(machine).scheduler.in_step(); }
+
+bool is_held_by_a_token(const MachineRef& machine) {
+  const Scheduler& scheduler = chart_of(machine).scheduler;
+  return scheduler.paused() && scheduler.freeze_left() == Duration::zero();
+}
 
 bool has_named_states(const MachineRef& machine) { return has_flow(chart_of(machine)); }
 
@@ -161,6 +204,13 @@ Random& generator_of(const MachineRef& machine) { return chart_of(machine).sched
 const Definition& running_definition(const Chart& flow) { return *flow.definition(); }
 bool is_inner(const Chart& flow) { return flow.is_inner; }
 
+bool is_spawned(const Chart& flow) { return flow.is_spawned(); }
+const SharedDefinition& shared_definition(const Chart& flow) { return flow.definition(); }
+
+const CommandNode* owner_of(const Chart& flow) {
+  return flow.owner() != nullptr ? &flow.owner()->parent()->as_command() : nullptr;
+}
+
 std::size_t nesting_of(const Chart& flow) {
   const Node* owner = flow.owner();
   return owner != nullptr ? 1 + nesting_of(chart_of(*owner)) : 0;
@@ -169,6 +219,18 @@ std::size_t nesting_of(const Chart& flow) {
 RunStatus status_of(const Chart& flow) { return flow.status(); }
 
 const Chart& flow_of(const CommandNode& command) { return chart_of(command); }
+
+const CompiledState& state_of(const CommandNode& command) {
+  const Activation* state =
+      static_cast<const StateNode&>(Scope::around(const_cast<CommandNode&>(command))).state();
+  return *(state != nullptr ? state : &chart_of(command).root)->compiled;
+}
+
+bool is_modal(const CommandNode& command) { return command.role() == Role::modal; }
+
+bool is_own_command(const CommandNode& command) {
+  return command.role() == Role::top && CommandSlot{command.position()} == CommandSlot::own;
+}
 
 std::string_view name_of(const CommandNode& command) {
   const Node* parent = command.parent();
@@ -180,6 +242,8 @@ std::string_view name_of(const CommandNode& command) {
 
 RunStatus status_of(const CommandNode& command) { return command.status(); }
 const Outcome& command_outcome(const CommandNode& command) { return command.outcome(); }
+
+const Outcome& observed_outcome(const Handle& command) { return Access::impl(command)->observe(); }
 
 bool needs_frame(const Loop& loop) {
   return core_of(loop).wants_frame() || core_of(loop).inbox()->has_mail();
@@ -223,6 +287,11 @@ const double* fixed_value(const MachineRef& machine, std::string_view name) {
 
 void stub_state(const MachineRef& machine, std::string state, CommandSpec command) {
   Instrumentation::of(chart_of(machine)).stub(std::move(state), std::move(command));
+}
+
+void stub_type(const MachineRef& machine, const TypeId& type,
+               std::function<Task(CommandNode&)> run) {
+  Instrumentation::of(chart_of(machine)).stub_type(type, std::move(run));
 }
 
 void run_offloads_inline(Loop& loop, Duration delay) {

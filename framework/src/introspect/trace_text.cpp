@@ -31,12 +31,22 @@ std::string describe_cause(const Plan& plan, const Cause& cause) {
   return "at once";
 }
 
+std::string describe_modifiers(const Plan& plan) {
+  if (plan.rule == nullptr) return {};
+  const Transition& transition = *plan.rule->transition;
+  if (transition.keep_running) return ", keep_running";
+  return transition.overlap ? ", overlap " + transition.overlap->name : "";
+}
+
 std::string_view missing_payload(const FlowView& flow, const Event& event) {
   std::vector<EventPattern> patterns = awaited_events(flow);
-  for (const CompiledState* state : active_states(flow)) {
-    for (const Rule& rule : state->rules(Topic::event)) patterns.push_back(rule.event);
-    for (const EventSpec& deferred : state->model->defers) patterns.push_back(deferred.pattern());
-  }
+  const auto add = [&](const FlowView& owner, const StateView& view) {
+    if (view.suspended || owner.deaf) return true;
+    for (const Rule& rule : view.state->rules(Topic::event)) patterns.push_back(rule.event);
+    for (const EventSpec& held : view.state->model->defers) patterns.push_back(held.pattern());
+    return true;
+  };
+  visit_view(flow, add, [](const CommandView& /*command*/) {});
   for (const EventPattern& wanted : patterns) {
     if (wanted.kind != nullptr && wanted.name == event.name() && !wanted.matches(event)) {
       return wanted.kind->type.short_name();

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <string>
 
 #include <sceneflow/tracer.hpp>
@@ -59,14 +60,16 @@ class Tracer::Listener final : public detail::Probe {
   void on_delivered(const Chart& flow, const Event& event, Delivery how) override {
     if (how == Delivery::queued) item(flow, "defer " + std::string{event.name()});
     // An inner flow is offered every event, and most are not meant for it.
-    if (how != Delivery::ignored || is_inner(flow)) return;
-    const std::string type{detail::missing_payload(detail::inspect(machine()), event)};
+    if (how != Delivery::ignored || (is_inner(flow) && !is_spawned(flow))) return;
+    const std::string type{
+        is_inner(flow) ? "" : detail::missing_payload(detail::inspect(machine()), event)};
     item(flow, "ignore " + std::string{event.name()} +
                    (type.empty() ? "" : " (it holds no " + type + ')'));
   }
 
   void before_transition(const Chart& flow, const detail::Plan& plan, const Cause& cause) override {
-    heading(flow, detail::describe_move(plan) + " (" + detail::describe_cause(plan, cause) + ')');
+    heading(flow, detail::describe_move(plan) + " (" + detail::describe_cause(plan, cause) +
+                      detail::describe_modifiers(plan) + ')');
   }
 
   void on_state(const Chart& flow, const detail::CompiledState& state,
@@ -86,7 +89,12 @@ class Tracer::Listener final : public detail::Probe {
   }
 
   void on_command_started(const CommandNode& command) override {
-    item(flow_of(command), "start " + std::string{name_of(command)});
+    item(flow_of(command),
+         "start " + std::string{name_of(command)} + (is_modal(command) ? " (modal)" : ""));
+  }
+
+  void on_skip(const CommandNode& command, bool from_outside) override {
+    heading(flow_of(command), (from_outside ? "skip " : "  skip ") + std::string{name_of(command)});
   }
 
   void on_command_stopped(const CommandNode& command) override {
@@ -98,6 +106,7 @@ class Tracer::Listener final : public detail::Probe {
   void on_paused(bool paused) override { heading(chart(), paused ? "pause" : "resume"); }
 
   void on_finished(const Chart& flow) override {
+    labels_.erase(&flow);
     if (is_inner(flow)) return;  // its command's stop is traced
     heading(flow, "end (" + detail::describe(status_of(flow), machine().outcome()) + ')');
   }
@@ -108,11 +117,24 @@ class Tracer::Listener final : public detail::Probe {
     std::string line = detail::timestamp(loop().now());
     line.append(4 * nesting_of(flow), ' ');
     // A name or a reason may hold anything, and must stay on its line.
-    for (const char letter : text) line += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+    for (const char letter : label_of(flow) + text) {
+      line += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+    }
     write_(line);
   }
 
+  /// Tells spawned flows apart, as in "enemy#2: ".
+  std::string label_of(const Chart& flow) {
+    if (!is_spawned(flow)) return {};
+    std::string& label = labels_[&flow];
+    const std::string& name = running_definition(flow).model.name;
+    if (label.empty()) label = name + '#' + std::to_string(++spawned_) + ": ";
+    return label;
+  }
+
   std::function<void(std::string_view)> write_;
+  std::map<const Chart*, std::string> labels_;
+  std::size_t spawned_ = 0;
 };
 
 Tracer::Tracer(const MachineRef& machine, std::function<void(std::string_view line)> write) {

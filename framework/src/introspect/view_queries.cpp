@@ -5,7 +5,6 @@
 #include "core/duration_text.hpp"
 
 namespace sceneflow::detail {
-namespace {
 
 std::string describe_wait(const WaitView& wait) {
   switch (wait.kind) {
@@ -27,6 +26,8 @@ std::string describe_wait(const WaitView& wait) {
       return "an offload";
     case WaitKind::io:
       return "I/O";
+    case WaitKind::skip:
+      return "a skip";
     case WaitKind::turn:
       return "its turn";
     case WaitKind::none:
@@ -34,6 +35,8 @@ std::string describe_wait(const WaitView& wait) {
   }
   return {};
 }
+
+namespace {
 
 void add_subcommands(const CommandView& command, std::vector<const CommandView*>& found) {
   for (const CommandView& child : command.children) {
@@ -51,7 +54,7 @@ std::vector<const CompiledState*> active_states(const FlowView& flow) {
   std::vector<const CompiledState*> states;
   const auto add = [&](const FlowView& /*owner*/, const StateView& view) {
     if (!view.suspended) states.push_back(view.state);
-    return !view.suspended;
+    return true;  // a modal over it may run a flow
   };
   visit_view(flow, add, [](const CommandView& /*command*/) {});
   return states;
@@ -64,10 +67,17 @@ bool is_active(const FlowView& flow, std::string_view state) {
 std::vector<EventPattern> awaited_events(const FlowView& flow) {
   std::vector<EventPattern> events;
   const auto add = [&](const CommandView& command) {
-    if (command.wait.kind == WaitKind::event) events.push_back(command.wait.event);
+    if (command.wait.kind == WaitKind::event && !command.deaf) events.push_back(command.wait.event);
   };
-  visit_view(flow, [](const FlowView& /*owner*/, const StateView& /*view*/) { return true; }, add);
+  visit_commands(flow, add);
   return events;
+}
+
+bool is_finishing(const StateView& state) {
+  const auto is_exit = [](const CommandView& command) {
+    return command.decides_state && !command.suspended && !is_own_command(*command.node);
+  };
+  return (state.exiting && !state.suspended) || std::ranges::any_of(state.commands, is_exit);
 }
 
 std::vector<const CommandView*> commands_of(const StateView& state) {

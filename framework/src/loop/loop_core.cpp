@@ -93,6 +93,19 @@ void LoopCore::advance(Duration step) {
   run_frame();
 }
 
+void LoopCore::advance_without_mail(Duration step, bool with_frame) {
+  SCENEFLOW_ASSERT(!closed() && !on_wall_clock_, "the loop is open, and stepped");
+  const Drive drive{*this, "advance"};
+  const Duration until = now_ + step;
+  while (timers_.earliest() <= until) {
+    now_ = timers_.earliest();
+    ++stimulus_;
+    timers_.pop().ring();
+  }
+  now_ = until;
+  if (with_frame) run_frame();
+}
+
 void LoopCore::run() {
   if (on_foreign_executor_) refuse("run: this loop is on the game's executor; run that instead");
   const Drive drive{*this, "run"};

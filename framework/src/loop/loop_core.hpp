@@ -70,6 +70,8 @@ class SCENEFLOW_API LoopCore final {
   // Driving it.
   void use_executor(const Executor& executor, bool follow_wall_clock);
   void advance(Duration step);
+  /// For the explorer: the parts of `advance` that a skip has too. Mail and I/O wait.
+  void advance_without_mail(Duration step, bool with_frame);
   void run();
   void stop();
   /// Catches up with the inbox and the wall clock.

@@ -164,12 +164,17 @@ void Chart::for_each_node(NodeVisitor visit) {
 bool Chart::on_command_starting(CommandNode& command) {
   if (Journals* kept = find_journals(); kept && !kept->on_command_starting(command)) return false;
   tell_monitors(Interest::commands, [&](Monitor& each) { each.on_command_started(command); });
-  return true;
+  return !is_watched_for(Interest::overrides) ||
+         !outermost().parts.find<Instrumentation>()->replace_if_stubbed(command);
 }
 
 void Chart::on_command_stopped(CommandNode& command) noexcept {
   if (const Journals* kept = find_journals()) kept->on_command_stopped(command);
   tell_monitors(Interest::commands, [&](Monitor& each) { each.on_command_stopped(command); });
+}
+
+void Chart::on_skip(const CommandNode& command, bool from_outside) noexcept {
+  tell_monitors(Interest::commands, [&](Monitor& each) { each.on_skip(command, from_outside); });
 }
 
 void Chart::on_providing(CommandNode& command) noexcept {

@@ -139,6 +139,7 @@ class SCENEFLOW_API Chart : public ScriptHost {
   [[nodiscard]] Journals* find_journals() const noexcept final;
   void on_journals_changed() noexcept final;
   void on_script_ended(const CommandNode& command, const SharedProgress& progress) noexcept final;
+  void on_skip(const CommandNode& command, bool from_outside) noexcept final;
   [[nodiscard]] const EventKinds& event_kinds() final;
   bool do_work_below(Node& node) final;
   bool for_each_awaited(NodeVisitor visit) final;

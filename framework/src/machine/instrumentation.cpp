@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "command/command_node.hpp"
 #include "machine/inner_flows.hpp"
 #include "machine/polling.hpp"
 
@@ -41,6 +42,20 @@ void Instrumentation::stub(std::string state, CommandSpec command) {
   update_charts();
 }
 
+void Instrumentation::stub_type(const TypeId& type, std::function<Task(CommandNode&)> run) {
+  stubbed_types_.emplace(stubbed_types_.begin(), &type, std::move(run));  // the newest counts
+  update_charts();
+}
+
+bool Instrumentation::replace_if_stubbed(CommandNode& command) const {
+  for (const auto& [type, run] : stubbed_types_) {
+    if (*type != command.type()->id) continue;
+    command.replace_with_stub(run(command));
+    return true;
+  }
+  return false;
+}
+
 void Instrumentation::substitute(Chart& chart, CommandNode* command,
                                  const CompiledState* state) noexcept {
   substitute_ = command;
@@ -64,6 +79,7 @@ unsigned Instrumentation::interests() const noexcept {
   unsigned all = fixed_.empty() && stubs_.empty() && substituted_ == nullptr && oracle_ == nullptr
                      ? 0
                      : Interest::overrides;
+  if (!stubbed_types_.empty()) all |= Interest::overrides | Interest::commands;
   for_each_monitor(Interest::all, [&](const Monitor& monitor) { all |= monitor.interests; });
   return all;
 }
@@ -71,6 +87,11 @@ unsigned Instrumentation::interests() const noexcept {
 void Instrumentation::update_charts() noexcept {
   const unsigned all = interests();
   for_each_chart(chart_, [all](Chart& chart) { chart.set_interests(all); });
+}
+
+bool lies_in_spawned_flow(const Chart& chart) noexcept {
+  const Node* owner = chart.owner();
+  return chart.is_spawned() || (owner != nullptr && lies_in_spawned_flow(chart_of(*owner)));
 }
 
 }  // namespace sceneflow::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -57,6 +58,10 @@ class SCENEFLOW_API Instrumentation final : public Part<Instrumentation, PartId:
   void stub(std::string state, CommandSpec command);
   [[nodiscard]] const CommandSpec* stub_for(const CompiledState& state) const noexcept;
 
+  /// From now on, what `run` gives takes the place of each command of that type as it starts.
+  void stub_type(const TypeId& type, std::function<Task(CommandNode&)> run);
+  bool replace_if_stubbed(CommandNode& command) const;
+
   /// Makes `command` run in place of the own command of `state`, when `chart` next enters that.
   /// Null takes that back.
   void substitute(Chart& chart, CommandNode* command, const CompiledState* state) noexcept;
@@ -74,17 +79,20 @@ class SCENEFLOW_API Instrumentation final : public Part<Instrumentation, PartId:
   std::map<std::string, double, std::less<>> fixed_;
   std::multimap<std::string, CommandSpec, std::less<>> stubs_;  // old ones may still be running
   Oracle* oracle_ = nullptr;
+  std::vector<std::pair<const TypeId*, std::function<Task(CommandNode&)>>> stubbed_types_;
   CommandNode* substitute_ = nullptr;
   const CompiledState* substituted_ = nullptr;
 };
 
+/// Whether it is a spawned flow, or an inner flow of one.
+[[nodiscard]] SCENEFLOW_API bool lies_in_spawned_flow(const Chart& chart) noexcept;
+
 /// The command that a state runs as its own: its stub, or else the flow's. Null if it has none.
 inline const CommandSpec* command_for(const Chart& chart, const CompiledState& state) noexcept {
   if (chart.is_watched_for(Interest::overrides)) {
-    const Chart& outermost = chart.outermost();
-    const CommandSpec* stub = outermost.parts.find<Instrumentation>()->stub_for(state);
+    const CommandSpec* stub = chart.outermost().parts.find<Instrumentation>()->stub_for(state);
     // A stub is made for the machine's own controller, which a spawned flow does not have.
-    if (stub != nullptr && chart.controller == outermost.controller) return stub;
+    if (stub != nullptr && !lies_in_spawned_flow(chart)) return stub;
   }
   return state.command;
 }

@@ -19,7 +19,7 @@ struct Interest {
   static constexpr unsigned life = 1U << 5U;
   static constexpr unsigned all = (1U << 6U) - 1;
 
-  /// Not a monitor's: a guard has a fixed value, or a state has a stub or a substitute.
+  /// Not a monitor's: a guard has a fixed value, or there is a stub or a substitute.
   static constexpr unsigned overrides = 1U << 6U;
 };
 
@@ -68,6 +68,9 @@ class Monitor {
   virtual void on_command_stopped(const CommandNode& /*command*/) {}
   /// A command, which may be hidden, is about to be given a signal's emission.
   virtual void on_signal(const CommandNode& /*command*/) {}
+
+  /// A skip has been asked of a command, `from_outside` unless by the machine's own code.
+  virtual void on_skip(const CommandNode& /*command*/, bool /*from_outside*/) {}
 
   // Interest::life.
   virtual void on_paused(bool /*paused*/) {}

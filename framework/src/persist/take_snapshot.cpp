@@ -48,6 +48,7 @@ class SnapshotBuilder final : public CommandSaver {
   }
 
   std::string text_of(CommandNode& command) override {
+    if (command.command() == nullptr) return {};  // a stub
     const Execution execution{command};
     std::string text;
     std::optional<Outcome> thrown;

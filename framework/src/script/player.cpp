@@ -15,7 +15,10 @@ namespace {
 
 std::string describe_location(const MachineRef& machine) {
   const std::string text = join_text(machine.active(), ", ", in_quotes);
-  if (text.empty()) return "the flow has not started";
+  if (text.empty()) {
+    return machine.status() == RunStatus::running ? "no state of the flow is active"
+                                                  : "the flow has not started";
+  }
   return (machine.finished() ? "the flow ended in " : "the flow is in ") + text;
 }
 
@@ -75,6 +78,12 @@ Result<void> ScriptPlayer::apply(const Step& step) {
       return failed_if(step, over ? "" : set_value(step));
     case skip:
       return failed_if(step, over ? "" : skip_state(step));
+    case checkpoint:
+      if (over) break;
+      if (is_pausing())
+        return failed_if(step, "a restore waits for the end of a pause; resume first");
+      if (!hooks_.checkpoint) return call_hook(step, {});
+      return placed_at(step, hooks_.checkpoint());
     case pause:
       if (!over) pauses_.push_back(machine_.pause());
       break;
@@ -136,8 +145,25 @@ std::string ScriptPlayer::end_command(const Step& step) {
   const Outcome outcome = step.kind == Step::Kind::succeed
                               ? success()
                               : fault(step.text.value_or("failed by a script"));
-  if (end_target(machine_, step.name, outcome)) return {};
+  return end_target(machine_, step.name, outcome) ? "" : no_target(step);
+}
 
+/// A state may have no command left to skip, and the skip of a suspended one waits for it.
+std::string ScriptPlayer::skip_state(const Step& step) {
+  if (running_definition(machine_).index.find(step.name) != no_state &&
+      (machine_.is_in(step.name) || machine_.is_suspended(step.name))) {
+    machine_.skip(step.name);
+    return {};
+  }
+  const Handle command = skip_target(machine_, step.name);
+  if (command.status() != RunStatus::running) {
+    return is_active(inspect(machine_), step.name) ? "" : no_target(step);
+  }
+  command.skip();
+  return {};
+}
+
+std::string ScriptPlayer::no_target(const Step& step) const {
   std::vector<std::string_view> known = names_in(machine_).states;
   if (std::ranges::find(known, step.name) != known.end()) {
     return in_quotes(step.name) + " is not active; " + describe_location(machine_);
@@ -146,13 +172,6 @@ std::string ScriptPlayer::end_command(const Step& step) {
   known.insert(known.end(), running.begin(), running.end());
   return "there is no state or running command " + in_quotes(step.name) +
          suggestion(step.name, known);
-}
-
-std::string ScriptPlayer::skip_state(const Step& step) {
-  if (running_definition(machine_).index.find(step.name) == no_state)
-    return running_definition(machine_).index.unknown(step.name);
-  machine_.skip(step.name);
-  return {};
 }
 
 std::string ScriptPlayer::set_value(const Step& step) {
@@ -184,6 +203,11 @@ std::string ScriptPlayer::check_states(const Step& step) const {
     return "expected " + in_quotes(state) + ", but " + describe_location(machine_);
   }
   return {};
+}
+
+Result<void> checkpoint(MachineBase& machine) {
+  const Result<Snapshot> snapshot = machine.snapshot();
+  return joined(snapshot, snapshot ? machine.restore(snapshot.value()) : Result<void>{});
 }
 
 }  // namespace sceneflow::detail

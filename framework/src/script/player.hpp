@@ -8,6 +8,7 @@
 #include <sceneflow/loop.hpp>
 #include <sceneflow/machine_ref.hpp>
 #include <sceneflow/result.hpp>
+#include <sceneflow/state_machine.hpp>
 
 #include "script/step.hpp"
 
@@ -16,12 +17,14 @@ namespace sceneflow::detail {
 /// Applies steps to a machine that has been started, and to its stepped loop.
 class SCENEFLOW_API ScriptPlayer {
  public:
-  /// What the steps that name a file do, since the core reads none. One without a hook fails.
+  /// What the steps that name a file do, since the core reads none, and `checkpoint`, which takes
+  /// more than a `MachineRef`. One without a hook fails.
   struct Hooks {
     using Hook = std::function<Result<void>(const std::string& file)>;
     Hook save{};
     Hook restore{};
     Hook reload{};
+    std::function<Result<void>()> checkpoint{};
   };
 
   /// Make it before the machine starts. The loop must outlive it. Destroying it ends its pauses.
@@ -52,6 +55,7 @@ class SCENEFLOW_API ScriptPlayer {
   std::string end_command(const Step& step);
   std::string skip_state(const Step& step);
   std::string set_value(const Step& step);
+  [[nodiscard]] std::string no_target(const Step& step) const;
   [[nodiscard]] std::string check_states(const Step& step) const;
 
   Loop& loop_;
@@ -61,5 +65,8 @@ class SCENEFLOW_API ScriptPlayer {
   std::vector<const EventKind*> kinds_;
   std::vector<PauseToken> pauses_;
 };
+
+/// Saves the machine and restores it in place. It gives the warnings of both.
+SCENEFLOW_API Result<void> checkpoint(MachineBase& machine);
 
 }  // namespace sceneflow::detail

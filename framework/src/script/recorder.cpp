@@ -6,6 +6,7 @@
 #include "script/known_names.hpp"
 #include "script/payload_text.hpp"
 #include "script/step.hpp"
+#include "script/step_targets.hpp"
 #include "script/words.hpp"
 
 namespace sceneflow {
@@ -112,7 +113,10 @@ class Recorder::Listener final : public detail::Probe, detail::Alarm {
   }
 
   void on_sent(const Chart& flow, const Event& event, bool from_outside) override {
-    if (!from_outside || is_inner(flow) || phase_ != Phase::recording) return;
+    if (!from_outside || phase_ != Phase::recording) return;
+    if (is_spawned(flow))
+      return note_gap(detail::as_word(event.name()) + " was sent to a spawned flow");
+    if (is_inner(flow)) return;
     Step step{.kind = Step::Kind::send,
               .name = std::string{event.name()},
               .text = detail::text_form_of(event)};
@@ -142,9 +146,28 @@ class Recorder::Listener final : public detail::Probe, detail::Alarm {
 
   void on_signal(const detail::CommandNode& command) override {
     if (phase_ != Phase::recording) return;
+    note_gap("a signal came to " + detail::as_word(name_of(command)));
+  }
+
+  void on_skip(const detail::CommandNode& command, bool from_outside) override {
+    if (!from_outside || phase_ != Phase::recording) return;
+    std::string name;
+    if (is_own_command(command) && !is_inner(flow_of(command))) {
+      name = state_of(command).name;
+    } else {
+      const detail::FlowView view = detail::inspect(machine());
+      for (detail::StepTarget& target : step_targets(view)) {
+        if (target.command->node == &command) name = std::move(target.name);
+      }
+    }
+    if (name.empty()) return note_gap(detail::as_word(name_of(command)) + " was to be skipped");
     catch_up();
-    writer_.add_comment("a signal came to " + detail::as_word(name_of(command)) +
-                        ", which a replay lacks");
+    writer_.add({.kind = Step::Kind::skip, .name = std::move(name)});
+  }
+
+  void note_gap(const std::string& what) {
+    catch_up();
+    writer_.add_comment(what + ", which a replay lacks");
   }
 
   void on_paused(bool paused) override {

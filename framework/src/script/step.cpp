@@ -17,9 +17,9 @@ namespace sceneflow::detail {
 namespace {
 
 /// In the order of `Step::Kind`.
-constexpr std::array<std::string_view, 13> verbs{"send",    "wait",   "succeed", "fail",   "set",
-                                                 "pause",   "resume", "stop",    "expect", "save",
-                                                 "restore", "reload", "skip"};
+constexpr std::array<std::string_view, 14> verbs{
+    "send", "wait",   "succeed", "fail",    "set",    "pause", "resume",
+    "stop", "expect", "save",    "restore", "reload", "skip",  "checkpoint"};
 
 std::string unknown_verb(std::string_view verb) {
   std::string advice = suggestion(verb, verbs);
@@ -95,6 +95,7 @@ void read_arguments(Words& words, Step& step) {
     case pause:
     case resume:
     case stop:
+    case checkpoint:
       break;
   }
 }
@@ -146,6 +147,7 @@ std::string print_arguments(const Step& step) {
     case pause:
     case resume:
     case stop:
+    case checkpoint:
       break;
   }
   return text;

@@ -31,6 +31,7 @@ struct Step {
     restore,
     reload,
     skip,
+    checkpoint,
   };
 
   static constexpr std::uint32_t most_repeats = 100'000'000;

@@ -24,4 +24,7 @@ SCENEFLOW_API std::vector<StepTarget> step_targets(const FlowView& flow);
 SCENEFLOW_API bool end_target(const MachineRef& machine, const std::string& name,
                               const Outcome& outcome);
 
+/// The running command that a step means by that name. Without one, the handle is empty.
+SCENEFLOW_API Handle skip_target(const MachineRef& machine, const std::string& name);
+
 }  // namespace sceneflow::detail

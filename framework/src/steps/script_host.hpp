@@ -25,6 +25,9 @@ class ScriptHost : public Host {
   virtual void on_script_ended(const CommandNode& command,
                                const SharedProgress& progress) noexcept = 0;
 
+  /// A skip has been asked of one of its commands. Called only if `reports_commands`.
+  virtual void on_skip(const CommandNode& command, bool from_outside) noexcept = 0;
+
   /// It must have had a journal.
   [[nodiscard]] virtual const EventKinds& event_kinds() = 0;
 

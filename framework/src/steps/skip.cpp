@@ -231,6 +231,12 @@ class QueuedSkip final : public QueuedCall {
   std::function<CommandNode*()> find_;
 };
 
+void report_skip(CommandNode& command, bool from_outside) noexcept {
+  if (!command.host().reports_commands) return;
+  const Pin pin{command};
+  script_host_of(command).on_skip(command, from_outside);
+}
+
 struct SkipBegins {
   struct Awaiter : std::suspend_always {
     explicit Awaiter(CommandNode& waiting) noexcept : node(waiting) {}
@@ -252,11 +258,19 @@ Skip skip_command(Scheduler& scheduler, std::function<CommandNode*()> find) {
   if (scheduler.dead()) return Skip::finished;
   CommandNode* command = find();
   if (!scheduler.accepts_now() || (command != nullptr && is_suspended(*command))) {
+    const bool from_outside = !scheduler.in_step();
+    const Scheduler::Step step{scheduler};
     scheduler.enqueue(scheduler.pool().make<QueuedSkip>(std::move(find)));
+    if (command != nullptr) report_skip(*command, from_outside);
     return Skip::queued;
   }
   Skip reached = Skip::finished;
-  if (command != nullptr) scheduler.run_step([&] { reached = Skipper{*command}.run(); });
+  if (command == nullptr) return reached;
+  scheduler.run_step([&] {
+    Skipper skipper{*command};
+    report_skip(*command, true);
+    if (!command->ending()) reached = skipper.run();
+  });
   return reached;
 }
 

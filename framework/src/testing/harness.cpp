@@ -6,6 +6,7 @@
 
 #include "core/duration_text.hpp"
 #include "core/names.hpp"
+#include "explorer/stubs.hpp"
 #include "introspect/trace_text.hpp"
 #include "introspect/tree.hpp"
 #include "testing/harness_parts.hpp"
@@ -49,9 +50,16 @@ class PayloadCheck final : public detail::Probe {
 AnyHarness::AnyHarness() = default;
 AnyHarness::~AnyHarness() = default;
 
-void AnyHarness::watch(detail::MachineBase& machine, const AnyFlow& flow) {
-  impl_ = std::make_unique<Parts>(loop_, machine, flow);
+void AnyHarness::watch(detail::MachineBase& machine) {
+  impl_ = std::make_unique<Parts>(loop_, machine);
 }
+
+Handle AnyHarness::follow(Handle command) {
+  if (detail::has_named_states(base_machine())) return command;
+  return impl_->command.emplace(std::move(command));
+}
+
+void AnyHarness::stub_type(const detail::TypeStub& stub) { install_stub(base_machine(), stub); }
 
 const MachineRef& AnyHarness::base_machine() const noexcept { return impl_->driver.machine(); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,15 +13,16 @@
 namespace sceneflow::testing {
 
 struct AnyHarness::Parts {
-  Parts(Loop& loop, const MachineRef& machine, const AnyFlow& flow)
+  Parts(Loop& loop, detail::MachineBase& machine)
       : driver(loop, machine),
-        log(machine, flow),
+        log(machine),
         tracer(machine, [this](std::string_view line) { lines.emplace_back(line); }) {}
 
   detail::TestDriver driver;
   detail::VisitLog log;
   std::vector<std::string> lines;
   Tracer tracer;
+  std::optional<Handle> command;  // that `run` has started last, if there is no flow
 };
 
 }  // namespace sceneflow::testing

@@ -15,13 +15,29 @@ using testing::AnyHarness;
 
 const TestDriver& driver_of(const AnyHarness& harness) { return Access::impl(harness)->driver; }
 
-std::string describe_status(const MachineRef& machine) {
-  if (machine.status() == RunStatus::running) return "is running";
-  if (const Outcome* outcome = machine.outcome()) {
-    return outcome->ok() ? "has succeeded" : "has faulted: " + outcome->reason();
+/// How the harness's machine has ended, or without a flow the command that it runs.
+struct Ending {
+  explicit Ending(const AnyHarness& harness) {
+    const MachineRef& machine = driver_of(harness).machine();
+    const std::optional<Handle>& command = Access::impl(harness)->command;
+    const bool is_of_command = command && machine.status() != RunStatus::faulted;
+    status = is_of_command ? command->status() : machine.status();
+    has_started = command || machine.finished();
+    if (status != RunStatus::faulted) return;
+    reason = (is_of_command ? observed_outcome(*command) : *machine.outcome()).reason();
   }
-  return machine.finished() ? "was stopped" : "has not started";
-}
+
+  [[nodiscard]] std::string describe() const {
+    if (status == RunStatus::running) return "is running";
+    if (status == RunStatus::succeeded) return "has succeeded";
+    if (status == RunStatus::faulted) return "has faulted: " + reason;
+    return has_started ? "was stopped" : "has not started";
+  }
+
+  RunStatus status;
+  bool has_started;
+  std::string reason;
+};
 
 }  // namespace
 
@@ -91,19 +107,18 @@ HarnessMatcher match_running(const TypeId& command) {
 
 detail::HarnessMatcher testing::Succeeded() {
   const auto holds = [](const AnyHarness& harness, std::string& found) {
-    const MachineRef& machine = detail::driver_of(harness).machine();
-    found = detail::describe_status(machine);
-    return machine.status() == RunStatus::succeeded;
+    const detail::Ending ending{harness};
+    found = ending.describe();
+    return ending.status == RunStatus::succeeded;
   };
   return {"has succeeded", "has not succeeded", holds};
 }
 
 detail::HarnessMatcher testing::Faulted(std::string_view text) {
   const auto holds = [part = std::string{text}](const AnyHarness& harness, std::string& found) {
-    const MachineRef& machine = detail::driver_of(harness).machine();
-    found = detail::describe_status(machine);
-    return machine.status() == RunStatus::faulted &&
-           machine.outcome()->reason().find(part) != std::string::npos;
+    const detail::Ending ending{harness};
+    found = ending.describe();
+    return ending.status == RunStatus::faulted && ending.reason.find(part) != std::string::npos;
   };
   const std::string with = text.empty() ? "" : " with '" + std::string{text} + "' in its reason";
   return {"has faulted" + with, "has not faulted" + with, holds};

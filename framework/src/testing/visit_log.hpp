@@ -17,7 +17,7 @@ class VisitLog final : Probe {
     bool has_children;
   };
 
-  VisitLog(const MachineRef& watched, const AnyFlow& flow) : Probe(watched), coverage_(flow) {}
+  explicit VisitLog(const MachineRef& watched);
 
   /// They go on after a reload.
   [[nodiscard]] const std::vector<Visit>& visits() const noexcept { return visits_; }

@@ -3,11 +3,13 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <sceneflow/detail/command_spec.hpp>
+#include <sceneflow/detail/stub.hpp>
 #include <sceneflow/state_machine.hpp>
 #include <sceneflow/testing/report.hpp>
 
@@ -20,6 +22,15 @@ struct ExplorerSettings {
     std::function<bool(void* controller, const MachineRef& machine)> holds;
   };
 
+  /// One of two runs that should be alike.
+  struct Side {
+    void* controller;
+    const MachineRef& machine;
+  };
+
+  /// Gives both views as text if they differ.
+  using Compare = std::function<std::optional<std::pair<std::string, std::string>>(Side, Side)>;
+
   explicit ExplorerSettings(const AnyFlow& explored) : flow(explored) {}
 
   AnyFlow flow;
@@ -27,6 +38,10 @@ struct ExplorerSettings {
   std::vector<Invariant> invariants;
   std::vector<Event> events;
   std::vector<std::pair<std::string, CommandSpec>> stubs;  // by state
+  std::vector<TypeStub> type_stubs;
+  std::vector<Compare> save_checks;
+  std::vector<std::pair<std::string, Compare>> skip_checks;           // by state
+  std::function<std::shared_ptr<void>(const void*)> copy_controller;  // if saves are checked
   std::vector<std::string> allowed_faults;
   Duration offload_delay{};
   MachineOptions machine;

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <sceneflow/detail/compare_views.hpp>
 #include <sceneflow/detail/explorer.hpp>
 #include <sceneflow/detail/stub.hpp>
 #include <sceneflow/testing/harness.hpp>  // which replays a finding
@@ -51,7 +52,36 @@ class Explorer {
 
   /// As `Harness::stub`, for a command that would touch the real world.
   Explorer& stub(std::string state, Outcome outcome, detail::AnyDuration delay = Duration::zero()) {
-    settings_.stubs.emplace_back(std::move(state), detail::stub_command(std::move(outcome), delay));
+    settings_.stubs.emplace_back(std::move(state), detail::stub_script(std::move(outcome), delay));
+    return *this;
+  }
+
+  /// As `Harness::stub_command`.
+  template <class S>
+  Explorer& stub_command(Outcome outcome, detail::AnyDuration delay = Duration::zero()) {
+    settings_.type_stubs.push_back(detail::TypeStub::of<S>(std::move(outcome), delay));
+    return *this;
+  }
+
+  /// Also saves at points of a schedule, restores into a new machine with a copy of the controller,
+  /// and plays the rest on both. A difference in the states or in `view` is a finding. `view` takes
+  /// what an invariant does, and gives a value that has `==`, such as a tuple.
+  template <class View>
+  Explorer& check_saves(View view) {
+    static_assert(std::is_copy_constructible_v<C>,
+                  "sceneflow: check_saves copies the controller, as the game's own part of a save");
+    settings_.copy_controller = [](const void* controller) -> std::shared_ptr<void> {
+      return std::make_shared<C>(*static_cast<const C*>(controller));
+    };
+    settings_.save_checks.push_back(detail::compare_views<C>(std::move(view)));
+    return *this;
+  }
+
+  /// The same for a run that skips the command of that state and one that watches it. An unknown
+  /// state is refused.
+  template <class View>
+  Explorer& check_skips(std::string state, View view) {
+    settings_.skip_checks.emplace_back(std::move(state), detail::compare_views<C>(std::move(view)));
     return *this;
   }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <sceneflow/detail/make_command.hpp>
+#include <sceneflow/detail/stub.hpp>
 #include <sceneflow/state_machine.hpp>
 #include <sceneflow/testing/coverage.hpp>
 
@@ -25,6 +26,13 @@ class AnyHarness {
 
   /// The same with a command that waits for `succeed` or `fail`.
   void stub(std::string_view state);
+
+  /// From now on every `S` ends with `outcome` after `delay`, however it is started. It is
+  /// constructed and destroyed, and none of its other code runs.
+  template <class S>
+  void stub_command(Outcome outcome, detail::AnyDuration delay = Duration::zero()) {
+    stub_type(detail::TypeStub::of<S>(std::move(outcome), delay));
+  }
 
   /// From now on, the function of each `offload` runs only after that much time, as if the threads
   /// were busy. If its command ends or times out before then, it never runs. The delay stands still
@@ -75,12 +83,14 @@ class AnyHarness {
   AnyHarness();
   ~AnyHarness();
 
-  void watch(detail::MachineBase& machine, const AnyFlow& flow);
+  void watch(detail::MachineBase& machine);
+  Handle follow(Handle command);
   void stub_with(std::string_view state, detail::CommandSpec command);
 
  private:
   friend struct detail::Access;
 
+  void stub_type(const detail::TypeStub& stub);
   [[nodiscard]] const MachineRef& base_machine() const noexcept;
 
   struct Parts;
@@ -95,7 +105,20 @@ class Harness : public AnyHarness {
  public:
   Harness(const Flow<C>& flow, C& controller, const MachineOptions& options = {})
       : machine_(loop(), flow, controller, options) {
-    watch(machine_, flow);
+    watch(machine_);
+  }
+
+  /// Without a flow, for `run`.
+  explicit Harness(C& controller, const MachineOptions& options = {})
+      : machine_(loop(), controller, options) {
+    watch(machine_);
+  }
+
+  /// Starts an `S`, as `execute` does. Without a flow, `Succeeded` and `Faulted` are about the
+  /// command that was started last.
+  template <class S, class... Arguments>
+  Handle run(Arguments&&... arguments) {
+    return follow(machine_.template execute<S>(std::forward<Arguments>(arguments)...));
   }
 
   using AnyHarness::stub;

@@ -56,10 +56,10 @@ detail::HarnessMatcher IsRunning() {
   return detail::match_running(detail::type_id<S>);
 }
 
-/// The machine has ended in success.
+/// The machine has ended in success. Without a flow, the command of `run` has.
 detail::HarnessMatcher Succeeded();
 
-/// The machine has ended in a fault whose reason contains `text`.
+/// The same for a fault whose reason contains `text`.
 detail::HarnessMatcher Faulted(std::string_view text = {});
 
 }  // namespace testing

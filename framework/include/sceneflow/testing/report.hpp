@@ -17,7 +17,9 @@ struct Finding {
     invariant,  ///< An invariant did not hold after a step.
     fault,      ///< A fault found no route and ended the machine.
     livelock,   ///< Transitions or events set each other off until a limit ended the machine.
-    stuck,      ///< The flow has an end, and from here nothing was found to lead to it.
+    stuck,      ///< Nothing was found to lead to the flow's end, or a pop has nothing to go to.
+    save,       ///< A run that was saved and restored differs from one that was not.
+    skip,       ///< A run that skipped differs from one that watched, or none could be compared.
   };
 
   Kind kind;

@@ -1,0 +1,166 @@
+#include "explorer/twin_runs.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/names.hpp"
+#include "explorer/comma_list.hpp"
+#include "explorer/watch.hpp"
+#include "introspect/view_queries.hpp"
+#include "script/step_targets.hpp"
+
+namespace sceneflow::detail::exploring {
+namespace {
+
+bool holds_state(const FlowView& flow, const StateView& top, std::string_view name) {
+  bool found = false;
+  const auto look = [&](const FlowView& /*flow*/, const StateView& view) {
+    found = found || view.state->name == name;
+    return true;
+  };
+  const auto pass = [](const CommandView& /*command*/) {};
+  ViewVisitor<decltype(look), decltype(pass)>{look, pass}.visit(flow, top);
+  return found;
+}
+
+/// Whether that state is the region, lies in it, or lies in a flow that it runs.
+bool is_region_of(const FlowView& flow, const StateView& region, std::string_view state) {
+  const StateId id = flow.definition->index.find(state);
+  return id == no_state ? holds_state(flow, region, state)
+                        : id == region.state->id || region.state->contains(id);
+}
+
+/// Cuts two long texts down to the place at which they part.
+void cut_to_difference(std::string& left, std::string& right) {
+  constexpr std::size_t margin = 60;
+  const auto same = static_cast<std::size_t>(std::ranges::mismatch(left, right).in1 - left.begin());
+  for (std::string* text : {&left, &right}) {
+    if (const std::size_t end = text->find(", ", same + margin); end != std::string::npos) {
+      text->replace(end, std::string::npos, ", ...");
+    }
+    const std::size_t start = same > margin ? text->rfind(", ", same - margin) : std::string::npos;
+    if (start != std::string::npos) text->replace(0, start, "...");
+  }
+}
+
+}  // namespace
+
+TwinRuns::TwinRuns(const ExplorerSettings& settings, FlowIndex& flows,
+                   const StimulusSource& stimuli, const TwinCheck& check, std::uint64_t seed)
+    : settings_(settings),
+      stimuli_(stimuli),
+      check_(check),
+      plain_(settings, flows, seed),
+      changed_(std::make_unique<TestRun>(settings, flows, seed)),
+      schedule_{seed, {}} {}
+
+std::string TwinRuns::location() const {
+  return comma_list(innermost_states(inspect(plain_.driver().machine())));
+}
+
+void TwinRuns::take(const Step& step) {
+  if (over()) return;
+  if (step == check_.step) return is_about_saves() ? checkpoint() : skip();
+  const std::size_t before = plain_.schedule().steps.size();
+  plain_.take(step);
+  if (plain_.schedule().steps.size() == before) return;
+  changed_->take(step);
+  schedule_.steps.push_back(step);
+  if (changed_at_) compare();
+}
+
+/// No save holds a pause, nor the delay that a test has given to an offload.
+bool TwinRuns::can_be_saved() const {
+  bool has_delayed_offload = false;
+  if (settings_.offload_delay > Duration::zero()) {
+    visit_commands(inspect(changed_->driver().machine()), [&](const CommandView& command) {
+      has_delayed_offload = has_delayed_offload || command.wait.kind == WaitKind::offload;
+    });
+  }
+  return !has_delayed_offload && !is_held_by_a_token(changed_->driver().machine());
+}
+
+void TwinRuns::checkpoint() {
+  if (!can_be_saved()) return;
+  schedule_.steps.push_back(check_.step);
+  changed_at_ = location();
+  const Result<Snapshot> snapshot = changed_->snapshot();
+  if (!snapshot.warnings().empty()) warning_ = snapshot.warnings().front().message;
+  if (!snapshot) {
+    const std::string message =
+        "A save in " + *changed_at_ + " fails: " + snapshot.problems().front().message;
+    difference_ = Failure{testing::Finding::Kind::save, message, *changed_at_};
+    return;
+  }
+  changed_ = std::make_unique<TestRun>(*changed_, snapshot.value());
+  compare();
+}
+
+void TwinRuns::skip() {
+  const Handle watched = skip_target(plain_.driver().machine(), check_.step.name);
+  if (watched.status() != RunStatus::running || plain_.driver().machine().paused()) return;
+  if (!is_own_command(*Access::impl(watched))) return;  // the state is on its way out
+  schedule_.steps.push_back(check_.step);
+  changed_at_ = check_.step.name;
+  const Skip reached = skip_target(changed_->driver().machine(), check_.step.name).skip();
+  obstacle_ =
+      reached == Skip::limit ? "it does not come to an end" : watch(plain_, watched, stimuli_);
+  is_over_ = !obstacle_.empty();
+  if (!is_over_) compare();
+}
+
+/// A skip leaves the rest of the machine standing, so the regions beside it are left out.
+std::string TwinRuns::states_of(const TestRun& run) const {
+  const MachineRef& machine = run.driver().machine();
+  if (const Outcome* outcome = machine.outcome(); outcome != nullptr && !outcome->ok()) {
+    return "a fault: " + outcome->reason();
+  }
+  std::vector<std::string> names;
+  std::set<const StateView*> left_out;
+  const auto add = [&](const FlowView& flow, const StateView& view) {
+    if (left_out.contains(&view) || (flow.spawned && !is_about_saves())) return false;
+    const auto is_skipped = [&](const StateView& region) {
+      return is_region_of(flow, region, check_.step.name);
+    };
+    if (!is_about_saves() && view.state->shape == CompiledState::Shape::parallel &&
+        std::ranges::any_of(view.children, is_skipped)) {
+      for (const StateView& region : view.children) {
+        if (!is_skipped(region)) left_out.insert(&region);
+      }
+    }
+    if (view.state->parent == nullptr) return true;
+    names.push_back(std::string{view.state->name} + (view.suspended ? " (suspended)" : ""));
+    return true;
+  };
+  visit_view(inspect(machine), add, [](const CommandView& /*command*/) {});
+  return comma_list(names) + (machine.finished() ? " (ended)" : "");
+}
+
+void TwinRuns::compare() {
+  if (plain_.failure()) return;  // the search reports that
+  has_compared_ = true;
+  const std::string states = states_of(plain_);
+  if (const std::string others = states_of(*changed_); others != states) {
+    differ("the states", states, others);
+  } else if (auto views = check_.compare(plain_.side(), changed_->side())) {
+    cut_to_difference(views->first, views->second);
+    differ("the view", views->first, views->second);
+  } else if (changed_->failure()) {
+    differ("the run", "no finding", in_quotes(changed_->failure()->message));
+  }
+  // From here on, the time that the skip has saved may show.
+  is_over_ = !is_about_saves() && !is_active(inspect(plain_.driver().machine()), check_.step.name);
+}
+
+void TwinRuns::differ(const std::string& what, const std::string& plain,
+                      const std::string& changed) {
+  const std::string cause = is_about_saves() ? "A save in " : "A skip of ";
+  std::string message = cause + *changed_at_ + " changes " + what + ": " + changed +
+                        (is_about_saves() ? " when restored, and " : " when skipped, and ") +
+                        plain + (is_about_saves() ? " otherwise" : " when watched");
+  if (!warning_.empty()) message += "; " + warning_;
+  const auto kind = is_about_saves() ? testing::Finding::Kind::save : testing::Finding::Kind::skip;
+  difference_ = Failure{kind, message, *changed_at_};
+}
+
+}  // namespace sceneflow::detail::exploring
