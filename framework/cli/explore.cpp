@@ -27,7 +27,7 @@ class ProgressLines {
  public:
   explicit ProgressLines(std::ostream& out) : out_(out) {}
 
-  void operator()(const detail::Progress& now) {
+  void operator()(const detail::SearchProgress& now) {
     if (Clock::now() - last_ < std::chrono::seconds{2}) return;
     last_ = Clock::now();
     out_ << "run " << now.runs_done << " of " << now.runs << ": " << now.states_covered << " of "

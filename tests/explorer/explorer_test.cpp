@@ -308,7 +308,7 @@ TEST(Routes, EachStateGetsItsShortestScriptWithTheGuardsThatItNeeds) {
   settings.make_controller = [] { return std::make_shared<Game>(); };
   settings.vary_guards = settings.succeed_commands = true;
   settings.runs = 12;
-  sceneflow::detail::Progress last;
+  sceneflow::detail::SearchProgress last;
   std::string listed;
   const Report report = explore_flow(
       settings, [&](const auto& progress) { last = progress; },

@@ -25,7 +25,7 @@ constexpr std::size_t walks_from_a_deep_gain = 16;
 class Exploration {
  public:
   Exploration(const ExplorerSettings& settings,
-              const std::function<void(const Progress&)>& on_progress)
+              const std::function<void(const SearchProgress&)>& on_progress)
       : settings_(settings), on_progress_(on_progress), search_(settings) {
     if (settings.runs == 0 || settings.steps == 0) refuse("explore: runs and steps must not be 0");
     require_skipped_states();
@@ -187,7 +187,7 @@ class Exploration {
   }
 
   const ExplorerSettings& settings_;
-  const std::function<void(const Progress&)>& on_progress_;
+  const std::function<void(const SearchProgress&)>& on_progress_;
   const bool has_an_end_ = has_an_end(settings_.flow);
   Search search_;
   std::vector<StartingPoint> starting_points_;  // the start is first
@@ -201,12 +201,12 @@ class Exploration {
 }  // namespace exploring
 
 testing::Report run_explorer(const ExplorerSettings& settings) {
-  const std::function<void(const Progress&)> no_progress;
+  const std::function<void(const SearchProgress&)> no_progress;
   return exploring::Exploration{settings, no_progress}.report();
 }
 
 testing::Report explore_flow(const ExplorerSettings& settings,
-                             const std::function<void(const Progress&)>& on_progress,
+                             const std::function<void(const SearchProgress&)>& on_progress,
                              const std::function<void(const FoundRoute&)>& on_route) {
   exploring::Exploration exploration{settings, on_progress};
   testing::Report report = exploration.report();

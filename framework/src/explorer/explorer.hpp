@@ -17,7 +17,7 @@
 
 namespace sceneflow::detail {
 
-struct Progress : CoverageTotals {
+struct SearchProgress : CoverageTotals {
   std::size_t runs_done = 0;
   std::size_t runs = 0;  // grows whenever something new is covered
 };
@@ -32,7 +32,7 @@ struct FoundRoute {
 /// search, `on_route` is called for each state but the histories, in declaration order and flow by
 /// flow.
 testing::Report explore_flow(const ExplorerSettings& settings,
-                             const std::function<void(const Progress&)>& on_progress,
+                             const std::function<void(const SearchProgress&)>& on_progress,
                              const std::function<void(const FoundRoute&)>& on_route);
 
 }  // namespace sceneflow::detail
