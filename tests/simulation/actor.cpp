@@ -3,6 +3,8 @@
 #include <optional>
 #include <stdexcept>
 
+#include <sceneflow/scripts.hpp>
+
 #include "simulation/world.hpp"
 
 namespace simulation {
@@ -24,15 +26,16 @@ struct Local {
   World& world;
 };
 
-struct Resource {
+struct Resource : Drawn {
   explicit Resource(World& home) : world(home) {
     world.visit_or_throw(Place::resource_constructor);
     ++world.resources;
   }
-  ~Resource() {
+  ~Resource() override {
     --world.resources;
     world.visit(Place::resource_destructor);
   }
+  void draw() override { world.visit(Place::each_function); }
   World& world;
 };
 
@@ -53,7 +56,23 @@ struct WorkCount {
   bool is_answered = false;
 };
 
-Part below(Part part) { return {part.level, part.depth + 1, part.join, false}; }
+Part below(Part part) {
+  return {part.level, part.depth + 1, part.join, false, part.may_be_of_root};
+}
+
+/// Counts a modal that may keep a whole flow from its events.
+struct Interruption {
+  Interruption(World& home, const Part& part) : world(home), counts(part.may_be_of_root) {
+    if (counts) ++world.interruptions;
+  }
+  ~Interruption() {
+    if (!counts) return;
+    --world.interruptions;
+    world.audit.interrupted(false);
+  }
+  World& world;
+  bool counts;
+};
 
 }  // namespace
 
@@ -83,6 +102,7 @@ void Actor::on_start() {
   world_.audit.started(id_);
   world_.actors.push_back(this);
   if (world_.one_in(3)) add_callback();
+  if (world_.one_in(4)) static_cast<void>(cause().take<std::string>());
   hook(Place::on_start);
 }
 
@@ -124,7 +144,9 @@ bool Actor::is_ending() {
 }
 
 Outcome Actor::draw_outcome(const Part& part) {
-  if (!world_.one_in(4)) return world_.one_in(2) ? sceneflow::success() : sceneflow::success(7);
+  if (!world_.one_in(4))
+    return world_.one_in(2) ? sceneflow::success()
+                            : sceneflow::success("a value that is not kept inline");
   if (is_ending()) return sceneflow::fault("too late to count");
   return sceneflow::fault(world_.audit.new_fault("an outcome", part.join));
 }
@@ -163,7 +185,7 @@ Task Actor::hear() {
 
 Async<> Actor::wait_for_something(Part part) {
   const int kind =
-      world_.random.between(0, part.depth < deepest_part && world_.may_grow() ? 13 : 8);
+      world_.random.between(0, part.depth < deepest_part && world_.may_grow() ? 17 : 8);
   if (kind == 0) {
     co_await (world_.one_in(4) ? until_stopped() : next_frame());
     world_.audit.runs(id_);
@@ -192,9 +214,37 @@ Async<> Actor::wait_for_something(Part part) {
   } else if (kind == 10) {
     const Outcome outcome = co_await perform(below(part));
     world_.audit.observed(outcome.reason());
-  } else {
+  } else if (kind <= 13) {
     co_await wait_for_branches(part);
+  } else if (kind <= 16) {
+    Task asking =
+        kind == 14 ? with_timeout(world_.some_time(), ask(below(part))) : ask(below(part));
+    const Outcome outcome = co_await asking;
+    world_.audit.runs(id_);
+    world_.audit.observed(outcome.reason());
+  } else {
+    co_await play_script(part);
   }
+}
+
+Task Actor::ask(Part part) {
+  const Interruption interruption{world_, part};
+  const bool runs_flow =
+      part.level <= Level::deeper && part.join == Audit::none && world_.one_in(6);
+  Task dialog = runs_flow
+                    ? sceneflow::modal<sceneflow::RunFlow<World>>(*this, world_.spawned_flow())
+                    : sceneflow::modal<Actor>(*this, part);
+  co_return co_await dialog;
+}
+
+/// A step's name is new each time, so that a restore passes over none.
+Async<> Actor::play_script(Part part) {
+  if (part.depth > part_.depth) co_return;  // a helper may be in a race, which may hold no step
+  const auto move = [this](double /*share*/) { hook(Place::tween_function); };
+  const auto body = [&] { return sceneflow::tween(*this, world_.some_time(), move); };
+  const std::string name = std::to_string(world_.random());
+  co_await sceneflow::step(*this, name, body);
+  world_.audit.runs(id_);
 }
 
 Async<> Actor::wait_for_work() {
@@ -265,7 +315,10 @@ Async<> Actor::wait_for_branches(Part part) {
 Handle Actor::spawn_something(Part part) {
   const bool runs_flow =
       part.level <= Level::deeper && part.join == Audit::none && world_.one_in(8);
-  Handle handle = runs_flow          ? spawn<sceneflow::RunFlow<World>>(world_.spawned_flow())
+  const bool is_on_its_own = runs_flow && world_.one_in(2);
+  Handle handle = is_on_its_own
+                      ? Handle{sceneflow::spawn_flow(*this, world_.spawned_flow(), world_)}
+                  : runs_flow        ? spawn<sceneflow::RunFlow<World>>(world_.spawned_flow())
                   : world_.one_in(3) ? spawn<UpdatingActor>(part)
                                      : spawn<Actor>(part);
   if (!part.is_branch && world_.one_in(3)) world_.keep(handle);
@@ -323,11 +376,18 @@ void Actor::add_callback() {
 /// Its machine may be an inner flow or a provided one, which the world's deeds do not reach.
 void Actor::use_own_machine() {
   const sceneflow::MachineRef own = machine();
-  const int kind = world_.random.between(0, 11);
+  const int kind = world_.random.between(0, 14);
   if (kind == 0 && part_.level != Level::main) {
     own.stop();
   } else if (kind == 1) {
     own.freeze(world_.some_time());
+  } else if (kind == 3) {
+    sceneflow::send_up(*this, Ping{});
+  } else if (kind == 4) {
+    world_.draw(own);
+  } else if (kind == 5 && part_.level != Level::provided) {
+    world_.keep(
+        own.execute<Actor>(Part{.level = Level::spawned, .depth = 2, .may_be_of_root = true}));
   } else {
     world_.send_to(own, part_.level, kind == 2);
   }

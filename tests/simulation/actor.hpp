@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <sceneflow/sceneflow.hpp>
+#include <sceneflow/screens.hpp>
 
 #include "simulation/audit.hpp"
 #include "simulation/coverage.hpp"
@@ -19,12 +20,18 @@ struct Part {
   int depth = 0;                 // of subcommands and helpers
   Audit::Id join = Audit::none;  // the innermost `all` that it works for
   bool is_branch = false;        // of that join
+  bool may_be_of_root = false;  // it may belong to a flow as a whole, which its modal then suspends
 
   bool operator==(const Part&) const = default;
 };
 
+/// What `each` finds: every actor, and the resources that actors provide.
+struct Drawn : sceneflow::Role<Drawn> {
+  virtual void draw() = 0;
+};
+
 /// A command that draws what it does from the world's generator.
-class Actor : public sceneflow::Command<World> {
+class Actor : public sceneflow::Command<World>, public Drawn {
  public:
   explicit Actor(const Part& part);
   ~Actor() override;
@@ -35,6 +42,8 @@ class Actor : public sceneflow::Command<World> {
   void on_resume(const sceneflow::Cause& cause) override;
   void on_stop(sceneflow::RunStatus status) override;
   [[nodiscard]] std::string on_save() const override;
+
+  void draw() override { hook(Place::each_function); }
 
   /// What an engine's callback that has captured `this` would do.
   void call_back();
@@ -47,6 +56,8 @@ class Actor : public sceneflow::Command<World> {
   sceneflow::Async<> wait_for_something(Part part);
   sceneflow::Async<> wait_for_work();
   sceneflow::Async<> wait_for_branches(Part part);
+  sceneflow::Task ask(Part part);
+  sceneflow::Async<> play_script(Part part);
   sceneflow::Task hear();
   sceneflow::Handle spawn_something(Part part);
   void do_something(const Part& part);

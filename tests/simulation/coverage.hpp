@@ -42,6 +42,8 @@ enum class Place : unsigned char {
   handle_callback,
   engine_callback,
   predicate,
+  each_function,
+  tween_function,
   load,
   fault_handler,
 };
@@ -60,6 +62,8 @@ enum class Deed : unsigned char {
   apply_state,
   execute,
   ask,
+  draw,
+  skip,
   use_handle,
   terminate,
   call_command,

@@ -6,12 +6,16 @@
 #include <iostream>
 #include <stdexcept>
 
+#include <sceneflow/scripts.hpp>
+
 #include "simulation/actor.hpp"
 #include "simulation/world.hpp"
 
 namespace simulation {
 
 namespace {
+
+constexpr Part executed{.level = Level::spawned, .may_be_of_root = true};
 
 /// Takes an item out, so that the list is in order before the item's destructor runs.
 template <class T>
@@ -104,11 +108,20 @@ bool World::perform_on(Machine& target, Deed deed) {
       }
       break;
     case Deed::execute:
-      keep(one_in(2) ? target.execute<Actor>(Part{Level::spawned})
-                     : target.execute<UpdatingActor>(Part{Level::spawned}));
+      keep(one_in(2) ? target.execute<Actor>(executed) : target.execute<UpdatingActor>(executed));
       break;
     case Deed::ask:
       ask(target);
+      break;
+    case Deed::draw:
+      draw(target);
+      break;
+    case Deed::skip:
+      try {
+        target.skip(pick(scene(edition_).states));
+      } catch (const std::invalid_argument&) {
+        return false;
+      }
       break;
     case Deed::snapshot:
       take_snapshot(target);
@@ -166,6 +179,16 @@ void World::ask(const sceneflow::MachineRef& target) {
   ++asking_;
   static_cast<void>(target.choices());
   --asking_;
+}
+
+void World::draw(const sceneflow::MachineRef& target) {
+  if (!may_grow()) return;
+  const auto draw_one = [](Drawn& drawn) { drawn.draw(); };
+  try {
+    one_in(2) ? target.each<Drawn>(draw_one) : target.each<Drawn>(sceneflow::top_first, draw_one);
+  } catch (const std::runtime_error& error) {
+    audit.observed(error.what());
+  }
 }
 
 void World::take_snapshot(const Machine& target) {

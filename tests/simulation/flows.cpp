@@ -1,5 +1,6 @@
 #include "simulation/flows.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <functional>
 
@@ -84,7 +85,9 @@ class SceneWriter {
     if (ends_flow) add_interruption(state, is_final);
     if (ends_flow && is_final) endings_.push_back(plan.name);
     if (parent != nullptr) add_actions(plan.name, state);
-    if (one_in(random, 5)) state.with<Actor>(Part{level_});
+    if (one_in(random, 5))
+      state.with<Actor>(Part{.level = level_, .may_be_of_root = parent == nullptr});
+    if (parent != nullptr && one_in(random, 6)) state.exit_via<Actor>(Part{level_});
     if (parent != nullptr && one_in(random, 5)) {
       state.defer(level_ == Level::main ? deferred_event : inner_deferred_event);
       deferring_.push_back(plan.name);
@@ -187,19 +190,28 @@ class SceneWriter {
     if (one_in(random, 3)) rule = rule.act(visiting(Place::transition_action));
     if (one_in(random, 8)) rule = rule.reenter();
     if (one_in(random, 8)) rule = rule.consume();
-    if (one_in(random, 6)) rule = rule.template via<Actor>(Part{level_});
+    if (one_in(random, 6))
+      rule = rule.template via<Actor>(
+          Part{.level = level_, .may_be_of_root = source.parent == nullptr});
 
     const int move = random.between(0, 11);
     const std::string& target = pick(random, targets_);
     const std::string& other = pick(random, targets_);
     const bool takes_turns = source.parent != nullptr && !is_parallel(*source.parent);
     const Plan* sibling = takes_turns ? &pick(random, source.parent->children) : source.plan;
+    if (move > 6 && one_in(random, 5)) rule = rule.template overlap<Actor>(Part{level_});
+    const bool stacks = move <= 4 && sibling != source.plan;
     if (move == 0) {
       rule.stay();
-    } else if (move <= 4 && sibling != source.plan) {
-      move == 4 ? rule.replace(sibling->name) : rule.push(sibling->name);
+    } else if (stacks && move < 4) {
+      (move == 3 ? rule.keep_running() : rule).push(sibling->name);
+      pushed_over_.push_back(source.plan);
+    } else if (move == 6 && may_pop_to_last_pushed_over(*source.plan)) {
+      rule.pop_to(pushed_over_.back()->name);
     } else if (move == 5 || move == 6) {
       rule.pop();
+    } else if (stacks) {
+      rule.replace(sibling->name);
     } else if (move == 7 && takes_turns) {
       rule.back();
     } else if (move == 8) {
@@ -211,11 +223,22 @@ class SceneWriter {
     }
   }
 
+  [[nodiscard]] bool may_pop_to_last_pushed_over(const Plan& source) const {
+    return !pushed_over_.empty() && !holds(*pushed_over_.back(), source);
+  }
+
+  [[nodiscard]] static bool holds(const Plan& outer, const Plan& inner) {
+    return &outer == &inner || std::ranges::any_of(outer.children, [&](const Plan& child) {
+      return holds(child, inner);
+    });
+  }
+
   [[nodiscard]] static bool is_parallel(const Plan& plan) { return plan.is(Plan::Kind::parallel); }
 
   Level level_;
   sceneflow::FlowBuilder<World> builder_;
   std::vector<Entry> entries_;
+  std::vector<const Plan*> pushed_over_;
   std::vector<std::string> states_;
   std::vector<std::string> targets_;
   std::vector<std::string> audited_;

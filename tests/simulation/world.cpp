@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include <sceneflow/observers.hpp>
+#include <sceneflow/screens.hpp>
 
 namespace simulation {
 
@@ -48,7 +49,11 @@ void World::step() {
   if (loop && !machine_) make_machine();
   const bool has_ended = machine_ && machine_->finished();
   act(Place::outside, has_ended && one_in(2) ? Deed::start : draw_deed(Place::outside));
+  const std::size_t violations = audit.violations().size();
   check_at_rest();
+  if (machine_ && audit.violations().size() > violations) {
+    audit.require(false, "then running", '\n' + sceneflow::to_string(*machine_));
+  }
 }
 
 void World::wind_up() {
@@ -194,15 +199,17 @@ void World::observe_machine() {
 
 /// Whether it is in a top-level final state, of any edition.
 bool World::is_ending(const sceneflow::MachineRef& target) const {
-  const std::vector<std::string_view> active = target.active();
+  std::vector<std::string_view> active = target.active();
+  if (const auto all = target.stack(); active.empty() && !all.empty())
+    active = {all.back()};  // under a modal
   return active.size() == 1 && std::ranges::any_of(editions_, [&](const auto& known) {
            return known && std::ranges::count(known->endings, active.front()) > 0;
          });
 }
 
 void World::check_at_rest() {
-  const bool is_running = machine_ && loop && !machine_->finished() && !machine_->active().empty();
-  if (!is_running || is_ending(*machine_)) audit.interrupted(false);
+  const bool is_running = machine_ && loop && !machine_->stack().empty();
+  if (!is_running || interruptions > 0 || is_ending(*machine_)) audit.interrupted(false);
   // In a pause, a reload may be waiting, so the flow is not known.
   if (!machine_ || !loop || machine_->paused()) return audit.at_rest(true, {});
 

@@ -82,6 +82,7 @@ class World {
 
   void send_to(const sceneflow::MachineRef& target, Level level, bool by_mail);
   void note_delivered(const sceneflow::Event& event);
+  void draw(const sceneflow::MachineRef& target);
   void keep(const sceneflow::Handle& handle);
 
   /// Attaches a callback. `owner` is the command whose code does so, if that is known.
@@ -102,6 +103,7 @@ class World {
   std::vector<sceneflow::Handle> handles;
   std::vector<std::function<void()>> answers;  // each ends a wait for work
   int resources = 0;
+  int interruptions = 0;      // modals that may lie over a whole flow
   bool lends_memory = false;  // to the latest loop
 
  private:

@@ -61,51 +61,62 @@ class FlowHandle : public Handle {
 
 namespace detail {
 
-/// Gives true to end the visit.
-using EachVisitor = FunctionRef<bool(void* object, Standing standing)>;
+/// The function of one `each`, without its type.
+struct EachVisitor {
+  void (*call)(void* object, Standing standing, EachVisitor& self);
+  bool is_over = false;  // the function has handled something, or has destroyed the machine
+};
 
-SCENEFLOW_API bool visit_bottom_first(const MachineRef& machine, const TypeId& type,
-                                      EachVisitor visitor);
-SCENEFLOW_API bool visit_top_first(const MachineRef& machine, const TypeId& type,
-                                   EachVisitor visitor);
+SCENEFLOW_API void visit_bottom_first(const MachineRef& machine, const TypeId& type,
+                                      EachVisitor& visitor);
+SCENEFLOW_API void visit_top_first(const MachineRef& machine, const TypeId& type,
+                                   EachVisitor& visitor);
 SCENEFLOW_API Task make_modal(CommandNode& caller, const Recipe& recipe);
 SCENEFLOW_API std::string running_tree(const MachineRef& machine);
 
 template <class T, class F>
-auto each_visitor(F& function) {
-  return [&function](void* object, [[maybe_unused]] Standing standing) {
-    const auto call = [&] {
-      if constexpr (std::is_invocable_v<F&, T&, Standing>) {
-        return function(*static_cast<T*>(object), standing);
-      } else {
-        static_assert(std::is_invocable_v<F&, T&>,
-                      "sceneflow: each<T> takes a function of (T&) or (T&, Standing)");
-        return function(*static_cast<T*>(object));
-      }
-    };
-    if constexpr (std::is_void_v<decltype(call())>) {
-      call();
-      return false;
+struct EachWith : EachVisitor {
+  explicit EachWith(F& given) noexcept : EachVisitor{&visit}, function(given) {}
+
+  static void visit(void* object, Standing standing, EachVisitor& visitor) {
+    auto& self = static_cast<EachWith&>(visitor);
+    if constexpr (std::is_void_v<decltype(self.give(object, standing))>) {
+      self.give(object, standing);
     } else {
-      static_assert(std::is_same_v<decltype(call()), bool>,
+      static_assert(std::is_same_v<decltype(self.give(object, standing)), bool>,
                     "sceneflow: the function of each gives nothing, or true to end the visit");
-      return call();
+      if (self.give(object, standing)) self.is_over = self.is_handled = true;
     }
-  };
-}
+  }
+
+  auto give(void* object, [[maybe_unused]] Standing standing) {
+    if constexpr (std::is_invocable_v<F&, T&, Standing>) {
+      return function(*static_cast<T*>(object), standing);
+    } else {
+      static_assert(std::is_invocable_v<F&, T&>,
+                    "sceneflow: each<T> takes a function of (T&) or (T&, Standing)");
+      return function(*static_cast<T*>(object));
+    }
+  }
+
+  bool is_handled = false;
+  F& function;
+};
 
 }  // namespace detail
 
 template <class T, class F>
 auto MachineRef::each(F&& function) const {
-  return detail::visit_bottom_first(*this, detail::type_id<std::remove_cv_t<T>>,
-                                    detail::each_visitor<T>(function));
+  detail::EachWith<T, F> visitor{function};
+  detail::visit_bottom_first(*this, detail::type_id<std::remove_cv_t<T>>, visitor);
+  return visitor.is_handled;
 }
 
 template <class T, class F>
 auto MachineRef::each(detail::TopFirst /*order*/, F&& function) const {
-  return detail::visit_top_first(*this, detail::type_id<std::remove_cv_t<T>>,
-                                 detail::each_visitor<T>(function));
+  detail::EachWith<T, F> visitor{function};
+  detail::visit_top_first(*this, detail::type_id<std::remove_cv_t<T>>, visitor);
+  return visitor.is_handled;
 }
 
 /// The running tree: a line for each active or suspended state and each command, with its waits.

@@ -1,5 +1,7 @@
 // `each`, `stack` and `to_string`.
 
+#include <array>
+
 #include <sceneflow/screens.hpp>
 
 #include "command/tour.hpp"
@@ -26,22 +28,52 @@ SCENEFLOW_INLINE bool any_child(Activation& state, const Visitor& visit) {
   return false;
 }
 
+/// Finds the part of an object that has the type or role which `each` is asked for.
+class Matcher {
+ public:
+  explicit Matcher(const TypeId& wanted) noexcept : wanted_(wanted) {}
+
+  /// Calls `use` with that part of the object after `record`, if it has one, and gives the result.
+  /// `Type` is a `CommandType` or a `ResourceType`.
+  template <class Record, class Type, class Use>
+  SCENEFLOW_INLINE bool with_part(Record& record, const Type& type, const Use& use) {
+    Known& known = known_[reinterpret_cast<std::uintptr_t>(&type) / sizeof(Known) % known_.size()];
+    if (known.type != &type) [[unlikely]] {
+      if (type.roles == nullptr && type.id.size != wanted_.size) return false;
+      void* part = view_as(wanted_, type.id, type.roles, place_after(&record, type.alignment));
+      if (part == nullptr) return false;
+      known = {type.alignment <= Pool::alignment ? &type : nullptr,
+               static_cast<std::byte*>(part) - reinterpret_cast<std::byte*>(&record)};
+    }
+    return use(reinterpret_cast<std::byte*>(&record) + known.offset);
+  }
+
+ private:
+  /// All objects of a type have the part at the same distance from their record, unless they need
+  /// more alignment than the pool gives.
+  struct Known {
+    const void* type;
+    std::ptrdiff_t offset;
+  };
+
+  const TypeId& wanted_;
+  std::array<Known, 16> known_{};  // by the type's address
+};
+
 /// One call of `each`. Its functions give true once the visit is over.
 template <bool is_reversed>
 class Painter {
  public:
-  Painter(const Scheduler& scheduler, const TypeId& type, EachVisitor visitor) noexcept
-      : scheduler_(scheduler),
-        type_(type),
+  Painter(Chart& chart, const TypeId& type, EachVisitor& visitor) noexcept
+      : tour_(chart, visitor.is_over),
+        matcher_(type),
         visitor_(visitor),
-        pauses_(scheduler.paused() ? 1 : 0) {}
+        pauses_(chart.scheduler.paused() ? 1 : 0) {}
 
   /// `around` is how the chart's owner stands.
   bool visit(Chart& chart, Standing around) {
     return chart.running() && visit(chart, chart.root, around);
   }
-
-  bool is_handled = false;
 
  private:
   /// Runs the parts in order, or in reverse.
@@ -72,45 +104,69 @@ class Painter {
         [&] { return state.under_modal && visit_modals(chart, state, running); });
   }
 
-  bool visit_resources(StateNode& node, Standing standing) {
+  SCENEFLOW_NOINLINE bool visit_resources(StateNode& node, Standing standing) {
     Resource* const newest = node.newest_resource();  // what is provided meanwhile is not visited
     Resource* resource = newest;
     while (!is_reversed && resource->older != nullptr) resource = resource->older;
-    for (; resource != nullptr; resource = is_reversed ? resource->older : resource->newer) {
-      if (void* object = resource->as(type_); object && call(node, object, standing)) return true;
-      if (!is_reversed && resource == newest) break;
+    tour_.current = &node;
+    const auto give = [&visitor = visitor_, standing](void* part) {
+      return call(visitor, part, standing);
+    };
+    while (true) {
+      if (matcher_.with_part(*resource, *resource->type, give)) return true;
+      if (!is_reversed && resource == newest) return false;
+      resource = is_reversed ? resource->older : resource->newer;
+      if (is_reversed && resource == nullptr) return false;
     }
-    return false;
   }
 
-  bool visit_children(const Node& parent, Standing running) {
+  SCENEFLOW_NOINLINE bool visit_children(const Node& parent, Standing running) {
+    if (running == Standing::suspended) running = Standing::active;  // for one that is exempt
     Node* youngest = parent.youngest_child();  // what is spawned meanwhile is not visited
     while (youngest != nullptr && youngest->ending()) youngest = youngest->older_sibling();
     if (youngest == nullptr) return false;
     Node* child = youngest;
     while (!is_reversed && child->older_sibling() != nullptr) child = child->older_sibling();
+    EachVisitor& visitor = visitor_;
+    const auto pauses = static_cast<std::uint16_t>(parent.pause_count());
+    const Standing usual = standing_of(parent, running);
     while (true) {
-      const bool is_modal = child->is_command() && child->as_command().role() == Role::modal;
-      if (!is_modal && !child->ending() && visit(*child, running)) return true;
-      if (is_reversed ? child->older_sibling() == nullptr : child == youngest) return false;
-      if (parent.ending()) return false;
+      // Most are plain subcommands, without any of their own.
+      if (child->is_command() && child->life() == Life::running && child->pause_count() == pauses &&
+          child->youngest_child() == nullptr && child->as_command().role() != Role::modal)
+          [[likely]] {
+        if (visit_itself(visitor, child->as_command(), usual)) return true;
+      } else if (visit_child(*child, running)) {
+        return true;
+      }
+      if (!is_reversed && child == youngest) return false;
       child = is_reversed ? child->older_sibling() : child->younger_sibling();
+      if (is_reversed && child == nullptr) return false;
     }
   }
 
-  SCENEFLOW_INLINE bool visit(Node& node, Standing running) {
+  SCENEFLOW_NOINLINE bool visit_child(Node& node, Standing running) {
+    if (node.ending()) return false;
     if (!node.is_command()) return visit_helper(node, running);
-    CommandNode& command = node.as_command();
+    return node.as_command().role() != Role::modal && visit(node.as_command(), running);
+  }
+
+  SCENEFLOW_INLINE bool visit(CommandNode& command, Standing running) {
     return in_order(
         [&] {
-          if (command.command() == nullptr || (is_reversed && command.ending())) return false;
-          const CommandType& type = *command.type();
-          void* object = view_as(type_, type.id, type.roles, place_after(&command, type.alignment));
-          return object != nullptr && call(command, object, standing_of(command, running));
+          return !command.ending() &&
+                 visit_itself(visitor_, command, standing_of(command, running));
         },
-        [&] {
-          return command.youngest_child() && !command.ending() && visit_children(command, running);
-        });
+        [&] { return visit_children(command, running); });
+  }
+
+  SCENEFLOW_INLINE bool visit_itself(EachVisitor& visitor, CommandNode& command,
+                                     Standing standing) {
+    return command.command() != nullptr &&
+           matcher_.with_part(command, *command.type(), [&](void* part) {
+             tour_.current = &command;
+             return call(visitor, part, standing);
+           });
   }
 
   SCENEFLOW_INLINE bool visit_helper(Node& helper, Standing running) {
@@ -137,10 +193,8 @@ class Painter {
   SCENEFLOW_NOINLINE bool visit_modals(Chart& chart, const Activation& state, Standing running) {
     return any_of(chart.parts.find<Suspensions>()->modals, [&](const Modal& modal) {
       if (!modal.is_open_over(state) || modal.dialog().parent() == nullptr) return false;
-      for (const Node* at = &modal.dialog(); at != state.node; at = at->parent()) {
-        if (at->ending()) return false;
-      }
-      return visit(modal.dialog(), running);
+      if (modal.dialog().ending()) return false;
+      return visit(modal.dialog(), running == Standing::suspended ? Standing::active : running);
     });
   }
 
@@ -156,20 +210,18 @@ class Painter {
   }
 
   [[nodiscard]] Standing standing_of(const Node& node, Standing running) const noexcept {
-    if (node.pause_count() > pauses_) return Standing::suspended;
-    return running == Standing::suspended ? Standing::active : running;  // it is exempt
+    return node.pause_count() > pauses_ ? Standing::suspended : running;
   }
 
   /// If the call destroys the machine, nothing of it may be looked at afterwards.
-  SCENEFLOW_INLINE bool call(Node& owner, void* object, Standing standing) {
-    const Pin pin{owner};
-    is_handled = visitor_(object, standing);
-    return is_handled || scheduler_.dead();
+  SCENEFLOW_INLINE static bool call(EachVisitor& visitor, void* part, Standing standing) {
+    visitor.call(part, standing, visitor);
+    return visitor.is_over;
   }
 
-  const Scheduler& scheduler_;
-  const TypeId& type_;
-  EachVisitor visitor_;
+  Tour tour_;
+  Matcher matcher_;
+  EachVisitor& visitor_;
   unsigned pauses_;  // that the whole machine has
 };
 
@@ -183,15 +235,13 @@ Standing standing_of_owner(const Chart& chart) noexcept {
 }
 
 template <bool is_reversed>
-bool paint(const MachineRef& machine, const TypeId& type, EachVisitor visitor) {
+void paint(const MachineRef& machine, const TypeId& type, EachVisitor& visitor) {
   Chart& chart = chart_of(machine);
   Scheduler& scheduler = chart.scheduler;
-  if (!chart.running()) return false;
-  const Tour tour{chart};
+  if (!chart.running()) return;
+  Painter<is_reversed> painter{chart, type, visitor};
   if (scheduler.settles_after_every_step()) scheduler.set_quiet(true);  // drawing polls nothing
-  Painter<is_reversed> painter{scheduler, type, visitor};
   painter.visit(chart, standing_of_owner(chart));
-  return painter.is_handled;
 }
 
 void list_states(Activation& state, std::vector<std::string_view>& names) {
@@ -205,12 +255,12 @@ void list_states(Activation& state, std::vector<std::string_view>& names) {
 
 }  // namespace
 
-bool visit_bottom_first(const MachineRef& machine, const TypeId& type, EachVisitor visitor) {
-  return paint<false>(machine, type, visitor);
+void visit_bottom_first(const MachineRef& machine, const TypeId& type, EachVisitor& visitor) {
+  paint<false>(machine, type, visitor);
 }
 
-bool visit_top_first(const MachineRef& machine, const TypeId& type, EachVisitor visitor) {
-  return paint<true>(machine, type, visitor);
+void visit_top_first(const MachineRef& machine, const TypeId& type, EachVisitor& visitor) {
+  paint<true>(machine, type, visitor);
 }
 
 std::string running_tree(const MachineRef& machine) { return print_tree(machine, ""); }

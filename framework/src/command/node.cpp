@@ -13,24 +13,23 @@ bool Node::is_executing() const noexcept {
   return false;
 }
 
+inline void Node::stop_later() noexcept {
+  if (life_ != Life::running) return;
+  move_on_to(Life::stop_pending);
+  ++scheduler().pending_stops;
+}
+
 bool Node::stop_later_if_executing() noexcept {
-  const auto stop_later = [this](Node& from) {
-    for (Node* node = &from; node != parent_; node = node->parent_) {
-      if (node->life_ != Life::running) continue;
-      node->move_on_to(Life::stop_pending);
-      ++scheduler().pending_stops;
-    }
-  };
   bool found = false;
   Node* outermost_tour = nullptr;
   for (const Execution* at = scheduler().execution; at != nullptr; at = at->outer()) {
     if (at->node().kind_ == Kind::tour) outermost_tour = &at->node();
     if (!at->node().lies_within(*this)) continue;
     found = true;
-    stop_later(at->node());
+    for (Node* node = &at->node(); node != parent_; node = node->parent_) node->stop_later();
   }
   if (outermost_tour == nullptr || life_ == Life::made) return found;
-  stop_later(*this);
+  for_each_node([](Node& node) { node.stop_later(); });
   static_cast<Tour*>(outermost_tour)->stop_afterwards(*this);
   return true;
 }

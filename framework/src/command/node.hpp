@@ -251,6 +251,7 @@ class SCENEFLOW_API Node : public Alarm {
   }
 
   SCENEFLOW_NOINLINE void wait_on_own_clock(Duration delay, bool scaled) noexcept;
+  void stop_later() noexcept;
   void arm_timer() noexcept;
   SCENEFLOW_NOINLINE void withdraw() noexcept;
   SCENEFLOW_COLD void after_execution() noexcept;

@@ -7,6 +7,17 @@ void Tour::stop_afterwards(Node& node) noexcept {
   node.pin();
 }
 
+void Tour::cut_short(const Scheduler& scheduler) noexcept {
+  for (const Execution* at = scheduler.execution; at != nullptr; at = at->outer()) {
+    if (at->node().kind() != Kind::tour) continue;
+    auto& tour = static_cast<Tour&>(at->node());
+    if (tour.kept_ != nullptr) continue;
+    tour.is_over_ = true;
+    tour.kept_ = tour.current;
+    tour.kept_->pin();
+  }
+}
+
 void Tour::stop_ended() noexcept {
   for (Node* node : ended_) {
     const Execution last{*node};  // its end stops the node, unless other code of that still runs

@@ -1,5 +1,6 @@
 #include "machine/machine.hpp"
 
+#include "command/tour.hpp"
 #include "machine/dispatch.hpp"
 #include "machine/embedded_machines.hpp"
 #include "machine/end_watchers.hpp"
@@ -44,6 +45,7 @@ bool Machine::do_next_work() { return detail::do_next_work(chart_); }
 void Machine::shut_down() noexcept {
   const Scheduler::Step step{scheduler_};
   const bool was_dead = scheduler_.dead();
+  if (scheduler_.execution != nullptr) Tour::cut_short(scheduler_);
   forget_place_of(chart_);
   scheduler_.die();
   if (!was_dead) chart_.tell_monitors(Interest::life, [](Monitor& each) { each.on_destroyed(); });

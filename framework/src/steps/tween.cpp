@@ -41,7 +41,7 @@ Async<> run_tween(CommandNode& /*pool*/, AnyDuration length, FunctionRef<void(do
   CatchUp* catch_up = catch_up_around(node);
   const bool takes_time = length.value() > Duration::zero();
   if (catch_up == nullptr || !takes_time) move(0.0);
-  if (takes_time) {
+  if (takes_time || node.ending()) {
     Tweener* tweener = nullptr;
     if (!node.ending()) {
       tweener = &node.loop().pool.make<Tweener>(node, length.value(), move);

@@ -79,8 +79,9 @@ class Box {
     if (value == nullptr) return std::nullopt;
     const auto* shared = kind_->shared ? reinterpret_cast<const Shared*>(storage_) : nullptr;
     if constexpr (std::is_copy_constructible_v<T>) {
-      if (!is_own || (shared != nullptr && shared->value.use_count() != 1))
+      if (!is_own || (shared != nullptr && shared->value.use_count() != 1)) {
         return std::as_const(*value);
+      }
     } else if (std::exchange(*shared->is_taken, true)) {
       return std::nullopt;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <type_traits>
 
 #include <sceneflow/detail/type_id.hpp>
@@ -25,7 +26,7 @@ template <class T, class R>
 void* cast_to_role(void* object) noexcept {
   static_assert(std::is_convertible_v<T*, R*>,
                 "sceneflow: a type must derive publicly, and once, from each of its roles");
-  return static_cast<R*>(static_cast<T*>(object));
+  return std::addressof(static_cast<R&>(*static_cast<T*>(object)));
 }
 
 template <class T, class... R>
