@@ -184,7 +184,7 @@ SCENEFLOW_INLINE void CommandNode::before_children_stop() noexcept {
   if (wait() == Wait::result || wait() == Wait::condition || wait() == Wait::branches) {
     give_up_wait();
   }
-  if (status_ == RunStatus::succeeded && youngest_child() != nullptr) fail_for_unobserved_fault();
+  if (status_ == RunStatus::succeeded && has_had_faulted_child_) fail_for_unobserved_fault();
 }
 
 /// A subcommand's fault that nobody has observed takes the place of its owner's success.
@@ -230,6 +230,7 @@ void CommandNode::announce_end_in_full() noexcept {
   const bool stays = is_unobserved && role_ != Role::top && role_ != Role::branch;
   if (stays) {
     custody_ = Custody::owner;
+    if (parent()->is_command()) parent()->as_command().has_had_faulted_child_ = true;
   } else {
     leave_parent();
   }

@@ -223,6 +223,7 @@ class SCENEFLOW_API CommandNode final : public Node {
   RunStatus status_ = RunStatus::running;
   Custody custody_ = Custody::itself;
   bool is_stub_ = false;
+  bool has_had_faulted_child_ = false;
 };
 
 /// The branch of `command` whose code is running, or else the command. What that code starts ends

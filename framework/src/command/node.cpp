@@ -176,7 +176,7 @@ bool Node::add_pause() noexcept {
     } else if (woken_ || is_in_line()) {
       withdraw();
     }
-    if (due_ != never) due_ = time_left();
+    if (waits_for_timer() && due_ != never) due_ = time_left();
     since_ -= clock(true);
   }
   ++pauses_;
@@ -189,9 +189,9 @@ bool Node::remove_pause() noexcept {
   --pauses_;
   if (wait_ == Wait::result || kind_ == Kind::helper) on_pauses_changed();
   if (paused()) return false;
-  due_ = later(clock(wait_ == Wait::timer), due_);
   since_ += clock(true);
   if (waits_for_timer()) {
+    due_ = later(clock(wait_ == Wait::timer), due_);
     arm_timer();
   } else if (waits_for_frame()) {
     frame_queue().wake(*this);

@@ -174,8 +174,8 @@ class SCENEFLOW_API Node : public Alarm {
   ~Node() { SCENEFLOW_ASSERT(!linked() && youngest_ == nullptr, "a node dies after it stops"); }
 
   /// Makes it run as the newest child of `parent`.
-  void attach_to(Node& parent) noexcept { attach_to(parent, parent.pauses_); }
-  void attach_to(Node& parent, unsigned pauses) noexcept;
+  SCENEFLOW_INLINE void attach_to(Node& parent) noexcept { attach_to(parent, parent.pauses_); }
+  SCENEFLOW_INLINE void attach_to(Node& parent, unsigned pauses) noexcept;
   /// Makes it run below `parent`, which may be null, without being stopped by it.
   void run_below(Node* parent, unsigned pauses) noexcept;
   void leave_parent() noexcept;
@@ -351,7 +351,7 @@ void Node::stop_as(Self& node) noexcept {
   }
 }
 
-inline void Node::attach_to(Node& parent, unsigned pauses) noexcept {
+void Node::attach_to(Node& parent, unsigned pauses) noexcept {
   SCENEFLOW_ASSERT(parent.life_ < Life::cleaning_up, "a node that cleans up gets no children");
   run_below(&parent, pauses);
   older_ = parent.youngest_;

@@ -135,11 +135,14 @@ SCENEFLOW_INLINE void Scheduler::run_counted(QueuedCall& call) {
 }
 
 /// In this order: resumed commands, the owner's own work, a change of pause, and the queue.
-inline bool Scheduler::do_next_work() {
+bool Scheduler::do_next_work() {
   if (!paused_) run_ready();
   if (interruptions_ != 0) return handle_interruption();
   if (!paused_ && owner_.do_next_work()) return true;
-  if (extras_ == nullptr) return interruptions_ != 0;
+  return extras_ != nullptr ? do_queued_work() : interruptions_ != 0;
+}
+
+bool Scheduler::do_queued_work() {
   if (paused_ != wants_pause()) {
     set_paused(!paused_);
     return true;

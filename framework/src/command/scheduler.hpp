@@ -369,7 +369,8 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
 #endif
 
   SCENEFLOW_NOINLINE void end_step_with_duties(LoopClient* outer, unsigned ignored) noexcept;
-  bool do_next_work();
+  SCENEFLOW_INLINE bool do_next_work();
+  SCENEFLOW_NOINLINE bool do_queued_work();
   SCENEFLOW_COLD bool handle_interruption();
   void run_call(QueuedCall& call);
   void run_counted(QueuedCall& call);

@@ -80,6 +80,7 @@ void Findings::warn(const Place& place, std::string message) {
 }
 
 Result<void> Findings::result() const {
+  if (found_.empty()) return {};
   std::vector<Problem> sorted = found_;
   const auto key = [](const Problem& problem) {
     return std::tie(problem.file, problem.line, problem.column);

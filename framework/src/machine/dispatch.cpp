@@ -45,6 +45,21 @@ struct Reception {
   }
 };
 
+/// The innermost state that the table has to ask, or null. `leaf` is the root's `leaf_or_fork()`.
+SCENEFLOW_INLINE Activation* first_concerned(Activation& leaf, const Event& event) noexcept {
+  Activation* first = &leaf;
+  while (!first->compiled->events.may_concern(event) && leaf.child == nullptr) {
+    first = first->parent;
+    if (first == nullptr) break;
+  }
+  return first;
+}
+
+SCENEFLOW_NOINLINE Verdict take_from(Chart& chart, const Event& event, Activation& leaf,
+                                     Activation& first) {
+  return take_transitions<Topic::event>(chart, &event, leaf, first);
+}
+
 /// Commands see an event before the table does.
 SCENEFLOW_INLINE Reception offer(Chart& chart, const Event& event) {
   SCENEFLOW_ASSERT(chart.running() && chart.scheduler.in_step(), "it is this chart's turn");
@@ -54,7 +69,10 @@ SCENEFLOW_INLINE Reception offer(Chart& chart, const Event& event) {
   const std::uint64_t order = chart.scheduler.loop.next_order();
   if (listeners != nullptr) reception.is_heard = listeners->tell(event);
   if (chart.phase == Chart::Phase::running) {
-    reception.verdict = take_transitions<Topic::event>(chart, &event);
+    Activation& leaf = chart.root.leaf_or_fork();
+    if (Activation* first = first_concerned(leaf, event)) {
+      reception.verdict = take_from(chart, event, leaf, *first);
+    }
   }
   if (listeners != nullptr && !listeners->draining.empty() && !reception.is_deferred()) {
     reception.is_missed = MissedEvents::keep(*listeners, SpareEvent::now_at(chart, event), order,
@@ -80,7 +98,7 @@ SCENEFLOW_NOINLINE Delivery conclude(Chart& chart, const Event& event, Reception
 }
 
 /// The part of `dispatch` for a chart in which more than the table may want to know of the event.
-SCENEFLOW_NOINLINE Delivery dispatch_to_all(Chart& chart, const Event& event) {
+SCENEFLOW_INLINE Delivery dispatch_to_all(Chart& chart, const Event& event) {
   if (!chart.running()) {
     tell_delivered(chart, event, Delivery::refused);
     return Delivery::refused;
@@ -157,11 +175,8 @@ Delivery send_event(Chart& chart, const Event& event) {
   }
   // An event that concerns no active state needs no step.
   Activation& leaf = chart.root.leaf_or_fork();
-  Activation* first = &leaf;
-  while (!first->compiled->events.may_concern(event) && leaf.child == nullptr) {
-    first = first->parent;
-    if (first == nullptr) return Delivery::ignored;
-  }
+  Activation* first = first_concerned(leaf, event);
+  if (first == nullptr) return Delivery::ignored;
   Delivery delivery = Delivery::refused;
   scheduler.run_step([&] {
     delivery =

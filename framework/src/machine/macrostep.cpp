@@ -53,10 +53,7 @@ SCENEFLOW_NOINLINE bool do_work_of_parts(Chart& chart) {
   return chart.parts.has_any<DeferredEvents>() && release_deferred_event(chart);
 }
 
-}  // namespace
-
-bool do_next_work(Chart& chart) {
-  if (!chart.running()) return false;
+SCENEFLOW_NOINLINE bool look_for_work(Chart& chart) {
   if (auto* flows = chart.parts.find<InnerFlows>(); flows && advance_inner_flows(*flows)) {
     return true;
   }
@@ -76,6 +73,15 @@ bool do_next_work(Chart& chart) {
   if (chart.parts.has_any<GracefulExits, DeferredEvents>() && do_work_of_parts(chart)) return true;
   if (chart.has_eventless) chart.parts.find<Polling>()->update();
   return false;
+}
+
+}  // namespace
+
+bool do_next_work(Chart& chart) {
+  const bool may_have_work = !chart.internal_events.empty() || chart.has_eventless ||
+                             chart.has_late_commands ||
+                             chart.parts.has_any<InnerFlows, GracefulExits, DeferredEvents>();
+  return may_have_work && chart.running() && look_for_work(chart);
 }
 
 }  // namespace sceneflow::detail

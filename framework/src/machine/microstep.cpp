@@ -147,10 +147,7 @@ void Microstep::halt(Activation& state) noexcept {
 /// Each part happens once, even if one of them destroys the machine and so comes back here.
 void Microstep::leave(Activation& state) noexcept {
   if (state.node != nullptr) state.node->stop();
-  const Run<CompiledAction> actions = state.compiled->exit_actions;
-  while (state.exit_actions_run < actions.size()) {
-    run_action(chart_, actions.first[state.exit_actions_run++], state, cause_);
-  }
+  if (!state.compiled->exit_actions.empty()) run_exit_actions(state);
   const bool is_first = !state.left;
   state.left = true;
   if (state.exiting_gracefully) GracefulExits::cancel(chart_, state);
@@ -158,6 +155,13 @@ void Microstep::leave(Activation& state) noexcept {
   if (auto* stacks = chart_.parts.find<DeepStacks>()) stacks->note(state);
   if (StateNode* node = std::exchange(state.node, nullptr)) node->release();
   if (is_first) announce(state, Moment::exit);
+}
+
+void Microstep::run_exit_actions(Activation& state) noexcept {
+  const Run<CompiledAction> actions = state.compiled->exit_actions;
+  while (state.exit_actions_run < actions.size()) {
+    run_action(chart_, actions.first[state.exit_actions_run++], state, cause_);
+  }
 }
 
 // Entering.
@@ -280,11 +284,19 @@ bool Microstep::start_overridden_commands(Activation& state) {
   return substitute != nullptr || own != nullptr;
 }
 
-void start_state_commands(Chart& chart, Activation& state, const CommandSpec* own) {
+namespace {
+
+SCENEFLOW_NOINLINE void start_with_commands(Chart& chart, Activation& state) {
   const std::vector<CommandSpec>& with = state.compiled->model->with;
   for (std::size_t i = 0; i < with.size() && chart.running(); ++i) {
     state.node->start_command(with[i], with_slot(i));
   }
+}
+
+}  // namespace
+
+void start_state_commands(Chart& chart, Activation& state, const CommandSpec* own) {
+  if (!state.compiled->model->with.empty()) start_with_commands(chart, state);
   if (own != nullptr && chart.running()) state.node->start_command(*own, CommandSlot::own);
 }
 

@@ -217,6 +217,7 @@ class SCENEFLOW_API Microstep {
   SCENEFLOW_NOINLINE bool exit_children(Activation& state);
   bool exit_regions(Activation& state, const Reach& reach);
   SCENEFLOW_NOINLINE void leave(Activation& state) noexcept;
+  SCENEFLOW_NOINLINE void run_exit_actions(Activation& state) noexcept;
   void halt(Activation& state) noexcept;
   void suspend_one(Activation& state);
   void resume_one(Activation& state);

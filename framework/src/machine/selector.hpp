@@ -43,7 +43,7 @@ class Selector {
   Selector(Chart& chart, const Cause& cause, GuardMode mode = {}) noexcept
       : chart_(chart), cause_(cause), event_(cause.event()), mode_(mode) {
     if constexpr (topic == Topic::eventless) {
-      polls_plainly_ = !chart.scheduler.quiet() && !chart.has_fired_conditions;
+      polls_plainly_ = !chart.scheduler.quiet() && !chart.has_fired_conditions && asks_plainly();
     }
   }
 
@@ -123,8 +123,8 @@ class Selector {
   SCENEFLOW_INLINE Verdict try_rule(Activation& state, const Activation& leaf, const Rule& rule,
                                     const Take& take) const {
     if (topic == Topic::eventless || !rule.guards.empty()) {
-      const bool only_calls = rule.only_calls_guards && polls_plainly_ && !mode_.only_asking &&
-                              !chart_.parts.has_any<Suspensions>(Interest::overrides);
+      const bool only_calls =
+          rule.only_calls_guards && (topic == Topic::eventless ? polls_plainly_ : asks_plainly());
       const Enabled answer = only_calls ? call_guards(chart_, cause_, mode_, rule.guards, state)
                                         : ask_with_care(chart_, cause_, mode_, rule, state);
       if (answer == Enabled::no) return Verdict::none;
@@ -145,6 +145,10 @@ class Selector {
         Plan{&rule, &rule.route, &state, domain, leaf.compiled, Move::to, no_state, nullptr},
         std::true_type{});
     return Verdict::chosen;
+  }
+
+  [[nodiscard]] bool asks_plainly() const noexcept {
+    return !mode_.only_asking && !chart_.parts.has_any<Suspensions>(Interest::overrides);
   }
 
   /// A state under a push is never asked, but one under a modal keeps its place at the top.

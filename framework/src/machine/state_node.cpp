@@ -39,11 +39,9 @@ struct StateNode::Resumed {
 StateNode::StateNode(Chart& chart, Activation& state) noexcept : Scope(chart), state_(&state) {
   Node* owner = chart.owner();
   Node* above = nullptr;
-  bool dormant = state.is_set_aside();
-  for (const Activation* at = state.parent; at != nullptr; at = at->parent) {
-    if (above == nullptr) above = at->node;
-    dormant = dormant || at->is_set_aside();
-  }
+  for (const Activation* at = state.parent; at != nullptr && above == nullptr; at = at->parent)
+    above = at->node;
+  const bool dormant = state.is_dormant();
   run_below(above != nullptr ? above : owner, chart.pauses_below(owner) + (dormant ? 1U : 0U));
   pin();  // until `release`, so that the exit actions still have the resources
   chart.retain();

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <map>
 #include <memory_resource>
 
 #include "core/names.hpp"
@@ -103,34 +102,40 @@ class SnapshotCheck {
 
   void check_configuration(const std::vector<Save::State>& states,
                            std::span<const CompiledState* const> compiled_states) {
-    std::pmr::map<const CompiledState*, std::size_t> active_children{&memory_};
-    active_children.emplace(compiled_states[0], 0);
+    using Listed = std::pair<StateId, std::size_t>;  // a state, and its place in the save
+    std::pmr::vector<Listed> sorted(states.size(), &memory_);
+    for (std::size_t i = 0; i < sorted.size(); ++i) sorted[i] = {compiled_states[i]->id, i};
+    if (!std::ranges::is_sorted(sorted)) std::ranges::sort(sorted);
+    const auto first_place_of = [&](const CompiledState& state) {
+      const auto found = std::ranges::lower_bound(sorted, state.id, {}, &Listed::first);
+      return found != sorted.end() && found->first == state.id ? found->second : sorted.size();
+    };
+    std::pmr::vector<std::size_t> active_children(states.size(), &memory_);
     if (states[0].suspended) impossible("the flow itself is suspended");
     for (std::size_t i = 1; i < compiled_states.size(); ++i) {
       const CompiledState& compiled = *compiled_states[i];
       const bool suspended = states[i].suspended;
-      const auto parent = active_children.find(compiled.parent);
+      const std::size_t parent = first_place_of(*compiled.parent);
       if (compiled.shape == Shape::history) return impossible(name(compiled) + " is a history");
-      if (parent == active_children.end()) {
+      if (parent > i) {
         return impossible(name(compiled) + " is there without its parent " +
                           name(*compiled.parent));
       }
-      if (compiled.parent->shape == Shape::compound ? parent->second > 0 : suspended) {
+      if (compiled.parent->shape == Shape::compound ? active_children[parent] > 0 : suspended) {
         return impossible(name(compiled) + " cannot be " + (suspended ? "suspended" : "active") +
                           " beside its siblings");
       }
-      parent->second += suspended ? 0U : 1U;
-      if (!active_children.emplace(&compiled, 0).second) {
-        return impossible(name(compiled) + " is there twice");
-      }
+      active_children[parent] += suspended ? 0U : 1U;
+      if (first_place_of(compiled) != i) return impossible(name(compiled) + " is there twice");
     }
-    for (const CompiledState* compiled : compiled_states) {
+    for (std::size_t i = 0; i < compiled_states.size(); ++i) {
+      const CompiledState* compiled = compiled_states[i];
       const auto is_state = [&](StateId id) { return flow_.table[id].shape != Shape::history; };
       const auto needed = static_cast<std::size_t>(
           compiled->shape == Shape::compound
               ? 1
               : std::ranges::count_if(compiled->model->children, is_state));
-      if (active_children[compiled] != needed) {
+      if (active_children[i] != needed) {
         impossible(name(*compiled) + (compiled->shape == Shape::compound
                                           ? " has no active state in it"
                                           : " lacks one of its regions"));

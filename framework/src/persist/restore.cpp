@@ -255,7 +255,7 @@ void restore_machine(Chart& outermost, const Save& save, const std::function<voi
     if (order.has_scripts()) open_modals(outermost);
     if (!outermost.running()) return;
     order.restore(outermost);
-    scheduler.freeze(save.freeze);
+    if (save.freeze > Duration::zero()) scheduler.freeze(save.freeze);
     scheduler.set_quiet(true);
   });
 }
