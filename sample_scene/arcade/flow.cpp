@@ -1,61 +1,63 @@
-// The whole game, stage by stage. The keys arrive as the events "accept", "back" and "quit", and
-// the window's close button as "close".
+// The whole game, screen by screen. A key that no menu takes arrives as the event "accept" or
+// "back", a menu sends its item's event, and the window's close button sends "close".
 
 #include "flow.hpp"
 
 #include <sceneflow/flow_builder.hpp>
 
-#include "stages/fade.hpp"
-#include "stages/initialize.hpp"
-#include "stages/over.hpp"
-#include "stages/play.hpp"
+#include "screens/cross_fade.hpp"
+#include "screens/loading.hpp"
+#include "screens/opening.hpp"
+#include "screens/over.hpp"
+#include "screens/pause.hpp"
+#include "screens/round.hpp"
+#include "screens/title.hpp"
 
 namespace arcade {
 
 sceneflow::Flow<Game> make_flow() {
-  // [flow]
   sceneflow::FlowBuilder<Game> scene{"arcade"};
   scene.on("close").to("closing");
-  scene.on_fault("failed");
 
-  auto initialize = scene.state<Initialize>("initialize").on_fault("failed");
-  initialize.on_success().via<FadeOut>().to("title");
+  // A save that resumes the opening enters no state anew, but it needs the sprites too.
+  auto game = scene.state<ReadFiles>("game").rebuild().on_fault("failed");
+  game.state("start").on_success().when(story_is_told).to("title").on_success("opening");
 
-  auto failed = scene.state("failed").on_enter(note_problem);
-  failed.on("accept").to("initialize");
-  failed.on("back").to("closing");
+  auto opening = game.state<Opening>("opening").on_enter(begin_story);
+  opening.on("back").skip();
+  opening.on_success().act(end_story).overlap<CrossFade>().to("title");
 
-  auto title = scene.state("title");
-  title.on("accept").via<FadeOut>().to("round");
-  title.on("back").to("closing");
+  auto title = game.state<Title>("title").on_success("closing");
+  title.on("play").overlap<CrossFade>().to("loading");
+  title.on("watch").overlap<CrossFade>().to("opening");
 
-  auto round = scene.state("round").on_enter(begin_round).on_exit(keep_best);
+  game.state<LoadLevel>("loading").on_success().overlap<CrossFade>().to("round");
+
+  auto round = game.state("round").with<OpenArena>().on_enter(begin_round).on_exit(keep_best);
   round.state<Countdown>("countdown").on_success("play");
 
   auto play = round.state<Play>("play").on_success("outro");
   play.after(round_length).act(award_bonus).to("outro");
   play.on("back").push("paused");
 
-  auto paused = round.state("paused");
-  paused.on("back").pop();
-  paused.on("quit").push("confirm");
+  auto paused = round.state<PauseMenu>("paused").on("back").pop().on("options").push("options");
+  paused.on_success().overlap<CrossFade>().to("over");
 
-  auto confirm = round.state("confirm");
-  confirm.on("back").pop();
-  confirm.on("accept").via<FadeOut>().to("over");
+  round.state<OptionsMenu>("options").on("back").pop().on("resume").pop_to("play");
+  round.state<Outro>("outro").on_success().overlap<CrossFade>().to("over");
 
-  round.state<Outro>("outro").on_success().via<FadeOut>().to("over");
-
-  auto over = scene.state("over");
+  auto over = game.state("over").with<ShowScore>();
   auto saving = over.state<SaveBest>("saving").defer("close").on_success("results");
   saving.on_fault().act(note_problem).to("results");
 
-  auto results = over.state("results");
-  results.on("accept").via<FadeOut>().to("round");
-  results.on("back").via<FadeOut>().to("title");
+  auto results = over.state<Results>("results");
+  results.on("accept").overlap<CrossFade>().to("loading");
+  results.on("back").overlap<CrossFade>().to("title");
+
+  auto failed = scene.state<Failed>("failed").on_enter(note_problem);
+  failed.on("accept").to("game").on("back").to("closing");
 
   scene.state<SaveBest>("closing").final();  // for a window that is closed in mid-round
-  // [/flow]
   return scene.build().value();
 }
 

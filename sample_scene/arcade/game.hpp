@@ -1,13 +1,11 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
 #include <functional>
 #include <string>
-#include <string_view>
 
 #include "rules/assets.hpp"
-#include "rules/curtain.hpp"
+#include "rules/story.hpp"
 #include "rules/world.hpp"
 
 namespace arcade {
@@ -18,34 +16,30 @@ struct Workers {
   std::function<void(std::function<void()>)> execute;
 };
 
-/// How far one asset file has come.
-struct Loading {
-  std::string_view file;
-  float done = 0;  // from 0 to 1
-  int attempt = 0;
+/// What the options menu changes.
+struct Settings {
+  bool galaxy = true;
+  bool hit_stop = true;
 };
 
-/// The controller: all that the stages change and the screens show.
+/// The controller: what outlasts a screen. Which screens are up is for the machine to know.
 struct Game {
   // Set by the host.
   std::filesystem::path asset_folder;
   std::filesystem::path best_file;
+  int galaxy_stars = 8'000'000;  // baking them is most of a level's loading time
   Workers workers;
   Vec steering;
 
-  std::array<Loading, 3> loads{{{"sprites.txt"}, {"waves.txt"}, {"tips.txt"}}};
-  Assets assets;
-  std::string problem;  // the reason of the last fault
-
+  Sprites sprites;
+  Settings settings;
+  Story story;
   World world;
-  int countdown = 0;
-  std::string tip;
+  std::string problem;  // the reason of the last fault
 
   int best = 0;
   int saved_best = 0;
   bool new_best = false;
-
-  Curtain curtain;
 };
 
 }  // namespace arcade

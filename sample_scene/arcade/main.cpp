@@ -1,7 +1,7 @@
-// Star Purse, a small arcade game. Begin with flow.cpp, and then host/window.cpp.
+// Star Purse, a small arcade game. Begin with flow.cpp, then screens/stack.cpp and host/window.cpp.
 //
-//   stages/  the commands that the flow runs
-//   rules/   the world, the asset files and the best score
+//   screens/ the commands that the flow runs, and what they show
+//   rules/   the world, the level, and the files
 //   view/    the drawing, which only reads
 //   host/    what an engine would bring: main loops, a window, input
 
@@ -18,9 +18,21 @@
 #include "host/display.hpp"
 #include "host/host.hpp"
 #include "host/options.hpp"
-#include "rules/best_score.hpp"
+#include "rules/storage.hpp"
 
 namespace {
+
+/// Keeps the story from one start to the next.
+sceneflow::Outcome play_by_hand(arcade::Game& game, std::uint64_t seed) {
+  const auto file = arcade::data_folder() / "arcade-story.txt";
+  sceneflow::Outcome read = arcade::read_story(file);
+  if (!read.ok()) std::cerr << "arcade: " << read.reason() << '\n';
+  game.story = read.take<arcade::Story>().value_or(arcade::Story{});
+
+  const sceneflow::Outcome played = play_in_window(game, seed);
+  const sceneflow::Outcome written = write_story(file, game.story);
+  return played.ok() ? written : played;
+}
 
 sceneflow::Outcome play(const arcade::Options& options) {
   arcade::Game game;
@@ -30,7 +42,7 @@ sceneflow::Outcome play(const arcade::Options& options) {
 
   if (!options.autoplay && arcade::Display::available()) {
     game.best_file = arcade::data_folder() / "arcade-best.txt";
-    return play_in_window(game, options.seed.value_or(std::random_device{}()));
+    return play_by_hand(game, options.seed.value_or(std::random_device{}()));
   }
   if (!options.autoplay) std::cout << "There is no display, so a pilot plays.\n\n";
   game.best_file = arcade::data_folder() / "arcade-pilot-best.txt";  // not the player's to beat

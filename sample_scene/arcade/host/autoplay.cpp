@@ -12,6 +12,8 @@
 #include "host/host.hpp"
 #include "host/layout.hpp"
 #include "host/pilot.hpp"
+#include "screens/round.hpp"
+#include "screens/stack.hpp"
 
 namespace arcade {
 namespace {
@@ -30,7 +32,8 @@ Workers in_step(Workers workers) {
 bool worth_a_picture(const Game& game, const sceneflow::MachineRef& machine) {
   const World& world = game.world;
   const bool busy = world.slow && !world.prizes.empty() && world.prizes.back().age > 0.15F;
-  return machine.is_in("play") && (world.time > (busy ? 30.F : 55.F) || world.lives == 1);
+  return topmost<Play>(machine) != nullptr &&
+         (world.time > (busy ? 30.F : 55.F) || world.lives == 1);
 }
 
 void take_picture(const Game& game, const sceneflow::MachineRef& machine,

@@ -4,7 +4,7 @@
 
 #include <sceneflow/inspector.hpp>
 
-#include "view/screens.hpp"
+#include "view/widgets.hpp"
 
 namespace arcade {
 

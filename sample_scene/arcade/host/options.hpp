@@ -20,7 +20,8 @@ Star Purse: steer with the arrows or WASD, pause with Esc, and open the inspecto
   --dot              prints the flow's diagram: arcade --dot | dot -Tsvg > flow.svg
   --help             prints this
 
-Best scores are kept in $XDG_DATA_HOME/sceneflow, or the platform's folder for such data.
+Best scores and your place in the opening are kept in $XDG_DATA_HOME/sceneflow, or the platform's
+folder for such data.
 )";
 
 struct Options {

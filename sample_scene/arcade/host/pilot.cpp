@@ -4,51 +4,52 @@
 #include <array>
 #include <utility>
 
+#include "screens/enemy.hpp"
+#include "screens/loading.hpp"
+#include "screens/over.hpp"
+#include "screens/round.hpp"
+#include "screens/stack.hpp"
+
 namespace arcade {
 namespace {
 
 /// How good it looks to hold a course for the next moments: near a pickup, and far from enemies.
-float appeal(const World& world, Vec course) {
+float appeal(const World& world, const MachineRef& machine, Vec course) {
   const Vec velocity = direction(course) * ship_speed;
   float nearest_pickup = length(arena_size);
+  for (const Body& pickup : world.pickups) {
+    const float gap = distance(world.ship.at + velocity * 0.1F, pickup.at);
+    nearest_pickup = std::min(nearest_pickup, pickup.kind == Kind::clock ? gap / 2 : gap);
+  }
   float danger = 0;
-  for (const Body& body : world.bodies) {
-    if (!is_enemy(body.kind)) {
-      const float gap = distance(world.ship.at + velocity * 0.1F, body.at);
-      nearest_pickup = std::min(nearest_pickup, body.kind == Kind::clock ? gap / 2 : gap);
-      continue;
-    }
+  machine.each<Hazard>([&](const Hazard& hazard) {
+    const Body& body = hazard.body();
     for (const float ahead : {0.1F, 0.25F}) {
       const float gap = distance(world.ship.at + velocity * ahead, body.at + body.velocity * ahead);
       danger += std::max(5 * body_radius - gap, 0.F);
     }
-  }
+  });
   return -nearest_pickup - 3 * danger;
 }
 
-Vec best_course(const World& world) {
+Vec best_course(const World& world, const MachineRef& machine) {
   constexpr std::array<Vec, 9> courses{
       {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
-  return std::ranges::max(courses, {}, [&world](Vec course) { return appeal(world, course); });
+  return std::ranges::max(courses, {}, [&](Vec course) { return appeal(world, machine, course); });
 }
 
 }  // namespace
 
 void Pilot::fly(Game& game, const sceneflow::MachineRef& machine) {
-  if (machine.is_in("play")) {
-    game.steering = best_course(game.world);
-    if (game.world.time > 5 && !std::exchange(had_break_, true)) machine.send("back");
-    return;
-  }
-  if (++idle_frames_ % 50 != 0 || game.curtain.falling()) {
-    return;  // it reads a screen before it answers
-  }
-  if (machine.is_in("title")) {
-    machine.send("accept");
-  } else if (machine.is_in("paused")) {
-    machine.send("back");
-  } else if (machine.is_in("results") || machine.is_in("failed")) {
-    machine.send("close");
+  if (topmost<Play>(machine) != nullptr) {
+    game.steering = best_course(game.world, machine);
+    if (game.world.time > 5 && !std::exchange(had_break_, true)) press(machine, Key::back);
+  } else if (++idle_frames_ % 50 == 0) {  // it reads a screen before it answers
+    if (topmost<Results>(machine) != nullptr || topmost<Failed>(machine) != nullptr) {
+      machine.send("close");
+    } else {
+      press(machine, Key::accept);  // the first item of each menu leads on
+    }
   }
 }
 

@@ -8,7 +8,8 @@
 
 namespace arcade {
 
-/// Plays one round with a player's controls, takes one break in it, and closes the game.
+/// Watches the opening and plays one round with a player's controls, takes one break in it, and
+/// closes the game.
 class Pilot {
  public:
   static constexpr std::chrono::milliseconds frame_length{20};

@@ -1,5 +1,5 @@
-// How an engine embeds Sceneflow. The engine keeps its own main loop, and in each frame it sends
-// events, advances time, and draws what it finds.
+// How an engine embeds Sceneflow. The engine keeps its own main loop, and in each frame it offers
+// input, advances time, and draws what it finds.
 
 #include <algorithm>
 #include <chrono>
@@ -11,10 +11,12 @@
 #include <sceneflow/sceneflow.hpp>
 
 #include "flow.hpp"
+#include "host/bookmark.hpp"
 #include "host/display.hpp"
 #include "host/host.hpp"
 #include "host/layout.hpp"
 #include "host/sdl.hpp"
+#include "screens/stack.hpp"
 
 namespace arcade {
 namespace {
@@ -38,13 +40,15 @@ SDL_Keycode key_pressed(const SDL_Event& event) {
   return event.type == SDL_KEYDOWN && event.key.repeat == 0 ? event.key.keysym.sym : SDLK_UNKNOWN;
 }
 
-/// The flow's name for what the player did, or null. What it means is up to the present stage.
-const char* flow_event(const SDL_Event& event) {
+/// What it means is up to the screens.
+std::optional<Key> key_of(const SDL_Event& event) {
   const SDL_Keycode key = key_pressed(event);
-  if (key == SDLK_RETURN || key == SDLK_KP_ENTER || key == SDLK_SPACE) return "accept";
-  if (key == SDLK_ESCAPE || key == SDLK_p) return "back";
-  if (key == SDLK_q) return "quit";
-  return event.type == SDL_QUIT ? "close" : nullptr;
+  if (key == SDLK_UP || key == SDLK_w) return Key::up;
+  if (key == SDLK_DOWN || key == SDLK_s) return Key::down;
+  if (key == SDLK_RETURN || key == SDLK_KP_ENTER || key == SDLK_SPACE) return Key::accept;
+  if (key == SDLK_ESCAPE || key == SDLK_p) return Key::back;
+  if (event.type == SDL_MOUSEBUTTONDOWN && !ImGui::GetIO().WantCaptureMouse) return Key::click;
+  return std::nullopt;
 }
 
 Vec held_steering() {
@@ -68,13 +72,16 @@ sceneflow::Outcome play_in_window(Game& game, std::uint64_t seed) {
   std::optional<sceneflow::Inspector> inspector{machine};
   bool inspecting = false;
 
-  machine.start();
+  start_or_resume(machine, game.story);
   while (!machine.finished()) {
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
       display.take(event);
       if (key_pressed(event) == SDLK_F1) inspecting = !inspecting;
-      if (event.type == SDL_QUIT) inspector.reset();  // or its pause would hold "close" back
-      if (const char* name = flow_event(event)) machine.send(name);
+      if (const auto key = key_of(event)) press(machine, *key);
+      if (event.type == SDL_QUIT) {
+        inspector.reset();  // or its pause would hold the machine back
+        close_game(machine, game.story);
+      }
     }
     game.steering = held_steering();
 

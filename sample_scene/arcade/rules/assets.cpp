@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <fstream>
-#include <sstream>
 
 namespace arcade {
 namespace {
@@ -47,6 +46,7 @@ Outcome read_lines(const std::filesystem::path& file) {
   std::ifstream stream{file};
   std::string text;
   for (int number = 1; std::getline(stream, text); ++number) {
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);  // a byte order mark
     text.erase(text.find_last_not_of(" \t\r") + 1);
     if (text.empty() || text[0] == '#') continue;
     lines.push_back({name + ":" + std::to_string(number), text});
@@ -75,26 +75,6 @@ Outcome read_sprites(const std::filesystem::path& file) {
     if (!sprites.contains(name)) return fault(file.filename().string() + " has no " + name);
   }
   return success(std::move(sprites));
-}
-
-Outcome add_wave(Assets& assets, const Line& line) {
-  std::istringstream words{line.text};
-  int delay = 0;
-  std::string kind;
-  float speed = 0;
-  words >> delay >> kind >> speed;
-  if (!words || !words.eof() || delay < 0 || (kind != "mine" && kind != "hunter") || speed <= 0) {
-    return fault(line.place + ": expected milliseconds, 'mine' or 'hunter', and a speed");
-  }
-  assets.waves.push_back(
-      {std::chrono::milliseconds{delay}, kind == "mine" ? Kind::mine : Kind::hunter, speed});
-  return success();
-}
-
-Outcome add_tip(Assets& assets, const Line& line) {
-  if (line.text.size() > 50) return fault(line.place + ": a tip has at most 50 characters");
-  assets.tips.push_back(line.text);
-  return success();
 }
 
 }  // namespace arcade

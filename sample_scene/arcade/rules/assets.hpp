@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -10,7 +9,7 @@
 
 #include <sceneflow/outcome.hpp>
 
-#include "rules/world.hpp"
+#include "rules/vec.hpp"
 
 // What the files in assets/ hold. Each of them explains its own format.
 
@@ -28,18 +27,6 @@ struct Sprite {
 
 using Sprites = std::map<std::string, Sprite, std::less<>>;
 
-struct Wave {
-  std::chrono::milliseconds delay;  // after the one before
-  Kind kind;
-  float speed;
-};
-
-struct Assets {
-  Sprites sprites;
-  std::vector<Wave> waves;
-  std::vector<std::string> tips;
-};
-
 struct Line {
   std::string place;  // such as "waves.txt:7"
   std::string text;
@@ -52,8 +39,5 @@ sceneflow::Outcome read_lines(const std::filesystem::path& file);
 
 /// Succeeds with `Sprites`.
 sceneflow::Outcome read_sprites(const std::filesystem::path& file);
-
-sceneflow::Outcome add_wave(Assets& assets, const Line& line);
-sceneflow::Outcome add_tip(Assets& assets, const Line& line);
 
 }  // namespace arcade

@@ -9,6 +9,8 @@ namespace {
 constexpr float full_turn = 2 * std::numbers::pi_v<float>;
 constexpr float ship_agility = 11;  // how fast a velocity follows its aim, per second
 constexpr float hunter_agility = 1.6F;
+constexpr float pickup_reach = 2.2F * body_radius;  // both err in the player's favour
+constexpr float enemy_reach = 1.6F * body_radius;
 constexpr int longest_streak = 5;
 
 Vec inside_arena(Vec at) {
@@ -23,71 +25,37 @@ void move_ship(Body& ship, Vec steering, float seconds) {
   ship.at = inside_arena(ship.at + ship.velocity * seconds);
 }
 
-void move_enemy(Body& enemy, Vec prey, float seconds) {
-  if (enemy.kind == Kind::hunter) {
-    const Vec aim =
-        eased(direction(enemy.velocity), direction(prey - enemy.at), hunter_agility * seconds);
-    enemy.velocity = direction(aim) * length(enemy.velocity);
-  }
-  const Vec wanted = enemy.at + enemy.velocity * seconds;
-  enemy.at = inside_arena(wanted);
-  if (enemy.at.x != wanted.x) enemy.velocity.x = -enemy.velocity.x;
-  if (enemy.at.y != wanted.y) enemy.velocity.y = -enemy.velocity.y;
-}
-
-void burst(World& world, const Body& body, int sparks) {
-  for (int i = 0; i < sparks; ++i) {
-    const float angle = full_turn * static_cast<float>(i) / static_cast<float>(sparks);
-    const auto speed = static_cast<float>((6 + i % 3 * 4) * sparks);
-    world.sparks.push_back({body.kind, body.at, from_angle(angle + world.time) * speed});
-  }
-}
-
 void award(World& world, int points, Vec at) {
   world.score += points;
   world.prizes.push_back({points, at});
 }
 
-bool touches_ship(const World& world, const Body& body) {
-  const float gap = distance(body.at, world.ship.at);
-  if (!is_enemy(body.kind)) return gap < 2.2F * body_radius;  // both err in the player's favour
-  return gap < 1.6F * body_radius && body.age >= warning_time && world.shield_left == 0;
-}
-
-void collide(World& world, const Body& body, Contacts& contacts) {
-  if (body.kind == Kind::coin) {
-    ++world.coins;
-    world.streak = std::min(world.streak + 1, longest_streak);
-    world.streak_left = streak_time;
-    award(world, coin_points * world.streak, body.at);
-  } else if (body.kind == Kind::clock) {
-    contacts.clock = true;
-  } else {
-    contacts.enemy = true;
-  }
+void take_coin(World& world, const Body& coin) {
+  ++world.coins;
+  world.streak = std::min(world.streak + 1, longest_streak);
+  world.streak_left = streak_time;
+  award(world, coin_points * world.streak, coin.at);
 }
 
 bool is_free(const World& world, Vec at) {
-  const auto covers = [at](const Body& body) {
-    return !is_enemy(body.kind) && distance(body.at, at) < 4 * body_radius;
-  };
-  return distance(at, world.ship.at) > 140 && std::ranges::none_of(world.bodies, covers);
+  const auto covers = [at](const Body& body) { return distance(body.at, at) < 4 * body_radius; };
+  return distance(at, world.ship.at) > 140 && std::ranges::none_of(world.pickups, covers);
 }
 
 }  // namespace
 
-void add(World& world, Kind kind, sceneflow::Random& random, float speed) {
+Body place(const World& world, Kind kind, sceneflow::Random& random, float speed) {
   const auto within = [&random](float size) {
     return 40 + static_cast<float>(random.unit()) * (size - 80);
   };
   Vec at = world.ship.at;
   while (!is_free(world, at)) at = {within(arena_size.x), within(arena_size.y)};
   const Vec heading = from_angle(full_turn * static_cast<float>(random.unit()));
-  world.bodies.push_back({kind, at, heading * speed});
+  return {kind, at, heading * speed};
 }
 
 int count(const World& world, Kind kind) {
-  return static_cast<int>(std::ranges::count(world.bodies, kind, &Body::kind));
+  return static_cast<int>(std::ranges::count(world.pickups, kind, &Body::kind));
 }
 
 Contacts step(World& world, Vec steering, float seconds) {
@@ -100,22 +68,44 @@ Contacts step(World& world, Vec steering, float seconds) {
   move_ship(world.ship, steering, world.slow ? seconds / slow_scale : seconds);
 
   Contacts contacts;
-  for (auto body = world.bodies.begin(); body != world.bodies.end();) {
-    body->age += seconds;
-    if (is_enemy(body->kind) && body->age >= warning_time) {
-      move_enemy(*body, world.ship.at, seconds);
+  for (auto pickup = world.pickups.begin(); pickup != world.pickups.end();) {
+    pickup->age += seconds;
+    if (distance(pickup->at, world.ship.at) >= pickup_reach) {
+      ++pickup;
+      continue;
     }
-    const bool touched = touches_ship(world, *body);
-    if (touched) collide(world, *body, contacts);
-    if (touched || (body->kind == Kind::hunter && body->age > hunter_lifetime)) {
-      burst(world, *body, 12);
-      body = world.bodies.erase(body);
-    } else {
-      ++body;
-    }
+    if (pickup->kind == Kind::coin) take_coin(world, *pickup);
+    if (pickup->kind == Kind::clock) contacts.clock = true;
+    burst(world, *pickup, 12);
+    pickup = world.pickups.erase(pickup);
   }
   step_effects(world, seconds);
   return contacts;
+}
+
+void bounce_along(Body& enemy, float seconds) {
+  const Vec wanted = enemy.at + enemy.velocity * seconds;
+  enemy.at = inside_arena(wanted);
+  if (enemy.at.x != wanted.x) enemy.velocity.x = -enemy.velocity.x;
+  if (enemy.at.y != wanted.y) enemy.velocity.y = -enemy.velocity.y;
+}
+
+void turn_toward(Body& enemy, Vec prey, float seconds) {
+  const Vec aim =
+      eased(direction(enemy.velocity), direction(prey - enemy.at), hunter_agility * seconds);
+  enemy.velocity = direction(aim) * length(enemy.velocity);
+}
+
+bool hits_ship(const World& world, const Body& enemy) {
+  return world.shield_left == 0 && distance(enemy.at, world.ship.at) < enemy_reach;
+}
+
+void burst(World& world, const Body& body, int sparks) {
+  for (int i = 0; i < sparks; ++i) {
+    const float angle = full_turn * static_cast<float>(i) / static_cast<float>(sparks);
+    const auto speed = static_cast<float>((6 + i % 3 * 4) * sparks);
+    world.sparks.push_back({body.kind, body.at, from_angle(angle + world.time) * speed});
+  }
 }
 
 void step_effects(World& world, float seconds) {

@@ -7,7 +7,7 @@
 
 #include "rules/vec.hpp"
 
-// The rules of a round. They know nothing of stages or of drawing. Lengths are in pixels, and
+// The rules of a round. They know nothing of screens or of drawing. Lengths are in pixels, and
 // times in seconds.
 
 namespace arcade {
@@ -17,8 +17,7 @@ inline constexpr Vec arena_size{760, 520};
 inline constexpr float body_radius = 15;
 inline constexpr float ship_speed = 290;
 inline constexpr float slow_scale = 0.5F;
-inline constexpr float warning_time = 1;  // a new enemy is harmless for this long
-inline constexpr float hunter_lifetime = 9;
+inline constexpr std::chrono::seconds warning_time{1};  // a new enemy is harmless for this long
 inline constexpr float spark_lifetime = 0.7F;
 inline constexpr float shield_time = 2;
 inline constexpr float streak_time = 2;  // to reach the next coin
@@ -27,8 +26,6 @@ inline constexpr int coin_points = 10;
 inline constexpr int life_points = 100;
 
 enum class Kind : unsigned char { ship, coin, clock, mine, hunter };
-
-constexpr bool is_enemy(Kind kind) { return kind == Kind::mine || kind == Kind::hunter; }
 
 struct Body {
   Kind kind = Kind::ship;
@@ -44,9 +41,10 @@ struct Prize {
   float age = 0;
 };
 
+/// All but the enemies, each of which belongs to a flow of its own.
 struct World {
   Body ship{Kind::ship, arena_size * 0.5F};
-  std::vector<Body> bodies;
+  std::vector<Body> pickups;
   std::vector<Body> sparks;  // their kind is what they came from
   std::vector<Prize> prizes;
   float time = 0;
@@ -61,17 +59,28 @@ struct World {
 
 /// What the ship ran into during one step.
 struct Contacts {
-  bool enemy = false;
   bool clock = false;
 };
 
-/// Puts a new body at a random place that is well away from the ship and clear of the pickups.
-void add(World& world, Kind kind, sceneflow::Random& random, float speed = 0);
+/// A new body, at a random place that is well away from the ship and clear of the pickups.
+Body place(const World& world, Kind kind, sceneflow::Random& random, float speed = 0);
 
+/// How many pickups of that kind there are.
 int count(const World& world, Kind kind);
 
-/// Moves everything, and removes what the ship touches. Coins are paid for at once.
+/// Moves the ship and the effects, and removes the pickups that it touches. Coins are paid at once.
 Contacts step(World& world, Vec steering, float seconds);
+
+/// Moves an enemy, which the walls turn back.
+void bounce_along(Body& enemy, float seconds);
+
+/// Bends an enemy's course, and keeps its speed.
+void turn_toward(Body& enemy, Vec prey, float seconds);
+
+/// False while the ship is shielded.
+bool hits_ship(const World& world, const Body& enemy);
+
+void burst(World& world, const Body& body, int sparks);
 
 /// Moves only the sparks and prizes, which play on after the round.
 void step_effects(World& world, float seconds);

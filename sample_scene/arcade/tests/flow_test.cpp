@@ -1,106 +1,203 @@
 #include "flow.hpp"
 
-#include <sceneflow/testing.hpp>
+#include <thread>
 
+#include <imgui.h>
+
+#include "host/display.hpp"
 #include "host/pilot.hpp"
 #include "rules/best_score.hpp"
-#include "stages/play.hpp"
-#include "tests/sandbox.hpp"
+#include "screens/cross_fade.hpp"
+#include "screens/enemy.hpp"
+#include "screens/loading.hpp"
+#include "screens/menu.hpp"
+#include "screens/round.hpp"
+#include "tests/arcade.hpp"
 
 namespace arcade::flow_test {
 namespace {
 
-using namespace sceneflow::testing;
+using enum Key;
+using ::testing::ElementsAre;
 
-struct Arcade : ::testing::Test {
-  /// Puts something on top of the ship, and runs the frame in which they meet.
-  void run_into(Kind kind) {
+struct Arcade : Fixture {
+  Arcade() { game.story.told = true; }
+
+  /// The enemies that are about, oldest first.
+  std::vector<Body*> enemies() {
+    std::vector<Body*> bodies;
+    scene.machine().each<Hazard>([&](const Hazard& hazard) { bodies.push_back(&hazard.body()); });
+    return bodies;
+  }
+
+  /// Each of these puts something on top of the ship, and runs the frame in which they meet.
+  void take_clock() {
+    game.world.pickups.push_back({Kind::clock, game.world.ship.at});
+    scene.advance(10ms);
+  }
+  void hit_enemy() {
     game.world.shield_left = 0;
-    game.world.bodies.push_back({kind, game.world.ship.at, {}, warning_time});
+    enemies().at(0)->at = game.world.ship.at;
     scene.advance(10ms);
   }
 
-  Sandbox sandbox;
-  Game game = sandbox.game();
-  Harness<Game> scene{make_flow(), game};
+  /// How each screen stands, from the bottom.
+  std::vector<Standing> standings() {
+    std::vector<Standing> all;
+    scene.machine().each<Screen>([&](Screen&, Standing standing) { all.push_back(standing); });
+    return all;
+  }
 };
 
-TEST_F(Arcade, LoadsItsAssetsSideBySideAndFadesToTheTitle) {
-  scene.start();
-  scene.advance(50ms);
-  EXPECT_EQ(game.loads[0].done, 1);
-  for (const Loading& streamed : {game.loads[1], game.loads[2]}) {
-    EXPECT_GT(streamed.done, 0) << streamed.file;
-    EXPECT_LT(streamed.done, 1) << streamed.file;
-  }
+TEST_F(Arcade, TheLevelIsLoadedOnAnotherThreadAndHandedToTheRound) {
+  std::vector<std::function<void()>> jobs;
+  game.workers.execute = [&jobs](std::function<void()> job) { jobs.push_back(std::move(job)); };
+  sceneflow::Loop loop;  // not the harness's, which would do the job at once
+  sceneflow::StateMachine<Game> machine{loop, make_flow(), game};
+  machine.apply_state("loading");
+  loop.advance(1s);
+  EXPECT_EQ(*topmost<ProgressBar>(machine)->progress, 0);
 
-  scene.advance(1s);
-  EXPECT_THAT(scene, Visited("initialize", "title"));
-  EXPECT_EQ(game.assets.sprites.size(), 6U);
-  EXPECT_EQ(game.assets.waves.size(), 24U);
-  EXPECT_EQ(game.assets.tips.size(), 6U);
+  ASSERT_EQ(jobs.size(), 1U);
+  std::thread{jobs[0]}.join();
+  EXPECT_EQ(*topmost<ProgressBar>(machine)->progress, 1);
+
+  remove(sandbox.folder / "waves.txt");  // so the round cannot have loaded its own
+  loop.advance(0s);
+  ASSERT_TRUE(machine.is_in("countdown"));
+  EXPECT_EQ(topmost<Arena>(machine)->level.waves.size(), 24U);
+  EXPECT_EQ(topmost<Arena>(machine)->level.tips.size(), 6U);
+}
+
+TEST_F(Arcade, MissingSpritesAreNamed) {
+  remove(sandbox.folder / "sprites.txt");
+  scene.start();
+  EXPECT_THAT(scene, IsIn("failed"));
+  EXPECT_EQ(game.problem, "sprites.txt is missing from " + sandbox.folder.string());
+}
+
+TEST_F(Arcade, ARoundThatIsEnteredDirectlyNamesALevelThatItCannotLoad) {
+  sandbox.write("waves.txt", "5 dragon 9\n");
+  scene.start_at("play");
+  EXPECT_THAT(scene, Visited("play", "failed"));
+  EXPECT_THAT(game.problem, ::testing::StartsWith("waves.txt:1: "));
 }
 
 TEST_F(Arcade, AMissingAssetIsTriedThreeTimesAndThenNamed) {
-  remove(sandbox.folder / "sprites.txt");
-  scene.start();
+  remove(sandbox.folder / "waves.txt");
+  scene.start_at("loading");
   scene.advance(499ms);
-  EXPECT_THAT(scene, IsIn("initialize"));
+  EXPECT_EQ(topmost<ProgressBar>(scene.machine())->attempt, 2);
   scene.advance(20ms);
-  EXPECT_THAT(scene, Visited("initialize", "failed"));
-  EXPECT_EQ(game.loads[0].attempt, 3);
-  EXPECT_EQ(game.problem, "sprites.txt is missing from " + sandbox.folder.string());
+  EXPECT_THAT(scene, Visited("loading", "failed"));
+  EXPECT_EQ(game.problem, "waves.txt is missing from " + sandbox.folder.string());
 }
 
 TEST_F(Arcade, AnAssetThatTurnsUpInTimeIsLoadedByARetry) {
   remove(sandbox.folder / "tips.txt");
-  scene.start();
+  scene.start_at("loading");
   scene.advance(100ms);
   sandbox.write("tips.txt", "Be patient.\n");
   scene.advance(1s);
-  EXPECT_THAT(scene, Visited("initialize", "title"));
-  EXPECT_THAT(game.assets.tips, ::testing::ElementsAre("Be patient."));
+  EXPECT_THAT(scene, Visited("loading", "countdown"));
+  EXPECT_EQ(topmost<Countdown>(scene.machine())->tip, "Be patient.");
 }
 
-TEST_F(Arcade, ASlowAssetTimesOutByNameAndThePlayerCanTryAgain) {
-  std::string many;
-  for (int line = 0; line < 1000; ++line) many += "One frame.\n";
-  sandbox.write("tips.txt", many);
-  scene.start();
-  scene.advance(5s);
-  EXPECT_THAT(scene, IsIn("failed"));
-  EXPECT_EQ(game.problem, "tips.txt did not load within 5 s");
+TEST_F(Arcade, ASlowLoadTimesOutAndThePlayerCanTryAgain) {
+  scene.delay_offloads(1min);
+  scene.start_at("loading");
+  scene.advance(30s);
+  EXPECT_EQ(game.problem, "the level did not load within 30 s");
 
-  sandbox.write("tips.txt", "Be brief.\n");
-  scene.send("accept");
+  scene.delay_offloads(1s);
+  keys({accept, accept});
   scene.advance(1s);
-  EXPECT_THAT(scene, Visited("initialize", "failed", "initialize", "title"));
-  EXPECT_EQ(game.assets.waves.size(), 24U);
+  EXPECT_THAT(scene, Visited("loading", "failed", "start", "title", "loading", "countdown"));
   EXPECT_EQ(game.problem, "");
 }
 
-TEST_F(Arcade, TheTitleStaysUntilTheScreenIsDark) {
-  scene.start_at("title");
-  scene.advance(1s);
-  scene.send("accept");
-  scene.advance(299ms);
-  EXPECT_THAT(scene, IsIn("title"));
-  EXPECT_GT(game.curtain.darkness(scene.machine().now()), 0.99F);
-  scene.advance(1ms);
-  EXPECT_THAT(scene, IsIn("countdown"));
-  scene.advance(2100ms);
-  EXPECT_THAT(scene, IsIn("play"));
-  EXPECT_EQ(game.curtain.darkness(scene.machine().now()), 0);
+TEST_F(Arcade, ACrossFadeKeepsTheOldSceneryUnderTheNew) {
+  scene.delay_offloads(1s);
+  scene.start();
+  keys({accept});
+  scene.advance(200ms);
+  EXPECT_THAT(standings(), ElementsAre(Standing::leaving, Standing::active));
+  EXPECT_FLOAT_EQ(topmost<CrossFade>(scene.machine())->progress, 0.5F);
+  scene.advance(200ms);
+  EXPECT_THAT(standings(), ElementsAre(Standing::active));
 }
 
-TEST_F(Arcade, AFadeThatIsCutShortDoesNotLeaveTheScreenDark) {
-  scene.start_at("title");
-  scene.send("accept");
+TEST_F(Arcade, ADialogThatOpensDuringACrossFadeEndsIt) {
+  scene.start_at("results");
+  keys({back, back});
+  EXPECT_FALSE(scene.machine().each<CrossFade>([](CrossFade&) { return true; }));
+  EXPECT_THAT(standings(), ElementsAre(Standing::suspended, Standing::suspended, Standing::active));
+}
+
+TEST_F(Arcade, AMineWaitsASecondAndThenDriftsAndCostsALife) {
+  sandbox.write("waves.txt", "500 mine 10\n");
+  scene.start_at("play");
+  scene.advance(1s);
+  hit_enemy();
+  scene.advance(480ms);
+  EXPECT_EQ(enemies().at(0)->at, game.world.ship.at);
+  EXPECT_EQ(game.world.lives, 3);
+
+  scene.advance(40ms);
+  EXPECT_EQ(game.world.lives, 2);
+  EXPECT_TRUE(scene.machine().paused());
   scene.advance(200ms);
-  scene.fail("FadeOut");
-  scene.advance(300ms);
-  EXPECT_THAT(scene, IsIn("failed"));
-  EXPECT_EQ(game.curtain.darkness(scene.machine().now()), 0);
+  EXPECT_TRUE(enemies().empty());
+}
+
+TEST_F(Arcade, TwoEnemiesThatHitInOneFrameCostOneLife) {
+  sandbox.write("waves.txt", "100 mine 10\n100 mine 10\n");
+  for (const bool hit_stop : {true, false}) {
+    game.settings.hit_stop = hit_stop;
+    scene.machine().stop();
+    scene.start_at("play");
+    scene.advance(2s);
+    for (Body* enemy : enemies()) enemy->at = game.world.ship.at;
+    scene.advance(10ms);
+    EXPECT_EQ(scene.machine().paused(), hit_stop);
+    scene.advance(500ms);
+    EXPECT_EQ(game.world.lives, 2);
+    EXPECT_EQ(enemies().size(), 1U);
+  }
+}
+
+TEST_F(Arcade, AHunterTurnsToTheShipAndBurnsOutAfterNineSeconds) {
+  sandbox.write("waves.txt", "1000 hunter 5\n");
+  scene.start_at("play");
+  scene.advance(9999ms);
+  const Body hunter = *enemies().at(0);
+  EXPECT_LT(distance(direction(hunter.velocity), direction(game.world.ship.at - hunter.at)), 0.01F);
+  scene.advance(1ms);
+  EXPECT_TRUE(enemies().empty());
+  EXPECT_EQ(game.world.sparks.size(), 12U);
+}
+
+TEST_F(Arcade, TheLevelStandsUnderThePauseMenuAndTheOptionsOverThat) {
+  sandbox.write("waves.txt", "500 mine 100\n");
+  scene.start_at("play");
+  scene.advance(2s);
+  const Vec mine = enemies().at(0)->at;
+  keys({back, down, accept});
+  scene.advance(10s);
+  EXPECT_THAT(scene.machine().stack(), ElementsAre("game", "round", "play", "paused", "options"));
+  EXPECT_EQ(enemies().at(0)->at, mine);
+  EXPECT_EQ(game.world.score, 2);
+
+  keys({accept, down, accept, accept, back});
+  EXPECT_FALSE(game.settings.galaxy);
+  EXPECT_TRUE(game.settings.hit_stop);
+  EXPECT_THAT(scene, IsIn("paused"));
+
+  keys({accept, up, accept});  // the pause menu's cursor is still on "Options"
+  EXPECT_THAT(scene.machine().stack(), ElementsAre("game", "round", "play"));
+  EXPECT_EQ(hints_of(scene.machine()).back().effect, "pause");
+  scene.advance(100ms);
+  EXPECT_NE(enemies().at(0)->at, mine);
 }
 
 TEST_F(Arcade, TheScoreRisesEachSecondUntilTheLastLifeIsLost) {
@@ -110,7 +207,7 @@ TEST_F(Arcade, TheScoreRisesEachSecondUntilTheLastLifeIsLost) {
   EXPECT_EQ(count(game.world, Kind::coin), 4);
 
   game.world.lives = 1;
-  run_into(Kind::mine);
+  hit_enemy();
   scene.advance(10s);
   EXPECT_THAT(scene, Visited("play", "outro", "saving", "results"));
   EXPECT_EQ(game.world.score, 3);
@@ -119,6 +216,7 @@ TEST_F(Arcade, TheScoreRisesEachSecondUntilTheLastLifeIsLost) {
 }
 
 TEST_F(Arcade, ARoundLastsSixtySecondsNotCountingThePauseMenu) {
+  sandbox.write("waves.txt", "99000 mine 1\n");
   scene.start_at("play");
   scene.advance(30500ms);
   scene.send("back");
@@ -133,22 +231,31 @@ TEST_F(Arcade, ARoundLastsSixtySecondsNotCountingThePauseMenu) {
   EXPECT_EQ(game.world.score, 59 + 3 * life_points);
 }
 
-TEST_F(Arcade, QuittingAsksFirst) {
+TEST_F(Arcade, QuittingARoundAndLeavingTheGameAskWithTheSameDialog) {
   scene.start_at("play");
   scene.advance(2s);
-  for (const char* key : {"back", "quit", "back"}) scene.send(key);
+  keys({back, up, accept});
+  EXPECT_NE(topmost<Confirm>(scene.machine()), nullptr);
+  keys({click, back});
+  EXPECT_EQ(topmost<Confirm>(scene.machine()), nullptr);
   EXPECT_THAT(scene, IsIn("paused"));
 
-  for (const char* key : {"quit", "accept"}) scene.send(key);
+  keys({accept, down, accept});
   scene.advance(1s);
-  EXPECT_THAT(scene, Visited("play", "paused", "confirm", "confirm", "saving", "results"));
+  EXPECT_THAT(scene, Visited("play", "paused", "saving", "results"));
   EXPECT_EQ(read_best(game.best_file), 2);
+
+  keys({back, back, accept});  // "No" comes first
+  EXPECT_THAT(scene, IsIn("title"));
+  keys({back, down, accept});
+  EXPECT_THAT(scene, Succeeded());
 }
 
 TEST_F(Arcade, AClockHalvesTheTimeScaleForFourRealSeconds) {
+  sandbox.write("waves.txt", "500 mine 1\n");
   scene.start_at("play");
   scene.advance(12s);
-  run_into(Kind::clock);
+  take_clock();
   scene.advance(3990ms);
   EXPECT_EQ(scene.machine().time_scale(), 0.5);
   scene.advance(10ms);
@@ -157,16 +264,17 @@ TEST_F(Arcade, AClockHalvesTheTimeScaleForFourRealSeconds) {
 }
 
 TEST_F(Arcade, SlowMotionSparesThePauseMenuAndEndsWithPlay) {
+  sandbox.write("waves.txt", "500 mine 1\n");
   scene.start_at("play");
   scene.advance(12s);
-  run_into(Kind::clock);
+  take_clock();
   scene.send("back");
   EXPECT_EQ(scene.machine().time_scale(), 1);
   scene.send("back");
   EXPECT_EQ(scene.machine().time_scale(), 0.5);
 
   game.world.lives = 1;
-  run_into(Kind::mine);
+  hit_enemy();
   EXPECT_THAT(scene, IsIn("outro"));
   EXPECT_EQ(scene.machine().time_scale(), 1);
 }
@@ -212,25 +320,38 @@ TEST_F(Arcade, ASaveThatFailsIsShownAndTriedAgainOnExit) {
   EXPECT_EQ(read_best(game.best_file), 7);
 }
 
-TEST_F(Arcade, ThePilotPlaysARoundToTheEnd) {
+TEST_F(Arcade, ThePilotPlaysTheWholeGameAndNoFrameIsBlank) {
+  Display display{Display::Target::memory, screen_size};
+  const auto vertices = [&] {
+    draw_game(game, scene.machine(), display.begin_frame(0));
+    const int drawn = ImGui::GetBackgroundDrawList()->VtxBuffer.Size;
+    ImGui::EndFrame();
+    return drawn;
+  };
+  const int blank = vertices();
+
   Pilot pilot;
+  game.story = {};
   scene.start();
-  while (!scene.machine().finished() && scene.loop().now() < 3min) {
+  for (int frame = 0; !scene.machine().finished() && scene.loop().now() < 3min; ++frame) {
+    if (frame % 15 == 0) {
+      ASSERT_GT(vertices(), blank) << scene;
+    }
     pilot.fly(game, scene.machine());
     scene.advance(Pilot::frame_length);
   }
-  EXPECT_THAT(scene, Visited("initialize", "title", "countdown", "play", "paused", "outro",
-                             "saving", "results", "closing"));
+  EXPECT_THAT(scene, Visited("start", "opening", "title", "loading", "countdown", "play", "paused",
+                             "outro", "saving", "results", "closing"));
   EXPECT_GT(game.world.coins, 20);
   EXPECT_EQ(read_best(game.best_file), game.world.score);
 }
 
 TEST_F(Arcade, SurvivesAnyOrderOfKeysAndFaults) {
-  using sceneflow::MachineRef;
   // Fast hunters bring a lost round within the reach of a short schedule.
   sandbox.write("waves.txt", "0 hunter 400\n2000 hunter 400\n2000 hunter 400\n");
   const auto new_game = [this] {
     Game fresh = sandbox.game();
+    fresh.story.told = true;  // the title leads to the opening too
     remove(fresh.best_file);
     return fresh;
   };

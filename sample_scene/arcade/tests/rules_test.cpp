@@ -4,14 +4,16 @@
 #include "host/options.hpp"
 #include "rules/assets.hpp"
 #include "rules/best_score.hpp"
+#include "rules/level.hpp"
+#include "rules/story.hpp"
 #include "rules/world.hpp"
 #include "tests/sandbox.hpp"
 
 namespace arcade::rules_test {
 namespace {
 
-Contacts meet(World& world, Kind kind, float age = warning_time) {
-  world.bodies.push_back({kind, world.ship.at, {}, age});
+Contacts meet(World& world, Kind kind) {
+  world.pickups.push_back({kind, world.ship.at});
   return step(world, {}, 0.01F);
 }
 
@@ -27,25 +29,22 @@ TEST(Rules, CoinsInQuickSuccessionAreWorthUpToFiveTimesAsMuch) {
 
 TEST(Rules, AHitCostsOneLifeAndShieldsTheShip) {
   World world;
-  EXPECT_TRUE(meet(world, Kind::mine).enemy);
+  const Body mine{Kind::mine, world.ship.at};
+  EXPECT_TRUE(hits_ship(world, mine));
   lose_life(world);
   EXPECT_EQ(world.lives, 2);
-  EXPECT_FALSE(meet(world, Kind::mine).enemy);
-  EXPECT_TRUE(step(world, {}, shield_time).enemy);
-}
-
-TEST(Rules, ANewEnemyIsHarmless) {
-  World world;
-  EXPECT_FALSE(meet(world, Kind::hunter, 0).enemy);
-  EXPECT_TRUE(step(world, {}, warning_time).enemy);
+  EXPECT_FALSE(hits_ship(world, mine));
+  step(world, {}, shield_time);
+  EXPECT_TRUE(hits_ship(world, mine));
 }
 
 TEST(Rules, TheShipStopsAtAWallAndAMineBouncesOffIt) {
   World world;
-  world.bodies.push_back({Kind::mine, {20, 100}, {-100, 0}, warning_time});
   step(world, {1, 1}, 3);
   EXPECT_EQ(world.ship.at, (arena_size - Vec{body_radius, body_radius}));
-  EXPECT_EQ(world.bodies[0].velocity, (Vec{100, 0}));
+  Body mine{Kind::mine, {20, 100}, {-100, 0}};
+  bounce_along(mine, 3);
+  EXPECT_EQ(mine.velocity, (Vec{100, 0}));
 }
 
 TEST(Rules, SlowMotionDoesNotSlowTheShip) {
@@ -72,13 +71,50 @@ TEST(Assets, AMistakeInTheSpritesIsNamedWithItsLine) {
 }
 
 TEST(Assets, AWaveNeedsADelayAKindAndASpeed) {
-  Assets assets;
+  Level level;
   for (const char* text : {"5 mine", "5 dragon 9", "-5 mine 9", "5 mine 0", "5 mine 9 more"}) {
-    EXPECT_EQ(add_wave(assets, {"waves.txt:3", text}).reason(),
+    EXPECT_EQ(add_wave(level, {"waves.txt:3", text}).reason(),
               "waves.txt:3: expected milliseconds, 'mine' or 'hunter', and a speed")
         << text;
   }
-  EXPECT_TRUE(assets.waves.empty());
+  EXPECT_TRUE(level.waves.empty());
+}
+
+TEST(Assets, AFileMayHaveAByteOrderMarkAndWindowsLineEnds) {
+  const Sandbox sandbox;
+  sandbox.write("tips.txt", "\xEF\xBB\xBF# tips\r\nBe quick.\r\n");
+  EXPECT_THAT(load_level({sandbox.folder}).take<Level>().value().tips,
+              ::testing::ElementsAre("Be quick."));
+}
+
+TEST(Assets, ALoadReportsItsProgressAndStopsWhenItIsTold) {
+  const LevelSource source{SAMPLE_DIR "/assets", 1000};
+  std::vector<float> reports;
+  const auto up_to = [&reports](float last) {
+    reports.clear();
+    return [&reports, last](float done) { return reports.emplace_back(done) < last; };
+  };
+  EXPECT_EQ(load_level(source, up_to(0.03F)).reason(), "the load was given up");
+  EXPECT_THAT(reports, ::testing::ElementsAre(0.01F, 0.02F, 0.03F));
+  EXPECT_GT(load_level(source, up_to(2)).take<Level>().value().galaxy.size(), 100U);
+  EXPECT_EQ(reports.size(), 100U);
+  EXPECT_EQ(reports.back(), 1);
+}
+
+TEST(StoryFile, GivesBackWhatWasWrittenAndNamesAMistake) {
+  const Sandbox sandbox;
+  const auto file = sandbox.folder / "story.txt";
+  EXPECT_EQ(read_story(file).take<Story>(), Story{});
+  for (const Story& story : {Story{true, 1, 0, ""}, Story{false, 0, 100, R"({"a": 1})"}}) {
+    EXPECT_TRUE(write_story(file, story).ok());
+    EXPECT_EQ(read_story(file).take<Story>(), story);
+  }
+  for (const char* text : {"1 0", "2 0 0", "1 -3 0", "1 0 2147483647", "1 0 0 more"}) {
+    sandbox.write("story.txt", text);
+    EXPECT_EQ(read_story(file).reason(),
+              "story.txt:1: expected 0 or 1, 0 or 1, and up to 100 points")
+        << text;
+  }
 }
 
 TEST(BestScore, ALowerScoreNeverReplacesAHigherOneButReplacesRubbish) {

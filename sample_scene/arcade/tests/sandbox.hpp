@@ -21,6 +21,7 @@ class Sandbox {
     Game game;
     game.asset_folder = folder;
     game.best_file = folder / "data" / "best.txt";
+    game.galaxy_stars = 100;
     return game;
   }
 

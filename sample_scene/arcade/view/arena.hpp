@@ -1,20 +1,30 @@
 #pragma once
 
-#include <string_view>
-
-#include "game.hpp"
+#include "rules/level.hpp"
 #include "view/canvas.hpp"
+
+// The parts of a round. Each takes a canvas whose origin is the arena's corner.
 
 namespace arcade {
 
-/// Draws nothing before the sprites have loaded.
-void draw_sprite(const Canvas& canvas, const Game& game, std::string_view name, Vec centre,
-                 float zoom, float alpha = 1);
+inline constexpr Vec arena_corner{20, 92};
 
-/// The world, with the canvas's origin at the arena's corner.
-void draw_arena(const Canvas& canvas, const Game& game);
+/// A factor for `faded` that blinks as `time` goes by.
+float flicker(float time);
+
+void draw_floor(const Canvas& canvas, const World& world);
+void draw_galaxy(const Canvas& canvas, const Galaxy& galaxy);
+
+/// The pickups, the ship and the sparks.
+void draw_world(const Canvas& canvas, const World& world);
+
+/// An enemy that is about to appear. `arrived` goes from 0 to 1.
+void draw_arrival(const Canvas& canvas, const Body& enemy, float arrived);
+
+/// The ship or an enemy, with its trail.
+void draw_flyer(const Canvas& canvas, const Body& body);
 
 /// The score, lives and time, just above the arena.
-void draw_status(const Canvas& canvas, const Game& game);
+void draw_status(const Canvas& canvas, const World& world, int hearts, int best);
 
 }  // namespace arcade

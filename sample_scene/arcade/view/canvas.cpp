@@ -17,7 +17,8 @@ ImVec2 snapped(Vec at) { return {std::floor(at.x), std::floor(at.y)}; }
 
 }  // namespace
 
-Canvas::Canvas(float time) : list_(ImGui::GetBackgroundDrawList()), time_(time) {}
+Canvas::Canvas(const Sprites& sprites, float time)
+    : list_(ImGui::GetBackgroundDrawList()), sprites_(&sprites), time_(time) {}
 
 Canvas Canvas::from(Vec origin) const {
   Canvas moved = *this;
@@ -25,8 +26,21 @@ Canvas Canvas::from(Vec origin) const {
   return moved;
 }
 
+Canvas Canvas::faded(float factor) const {
+  Canvas fainter = *this;
+  fainter.alpha_ *= std::clamp(factor, 0.F, 1.F);
+  return fainter;
+}
+
+void Canvas::clip(Vec corner, Vec size, const std::function<void()>& draw) const {
+  list_->PushClipRect(snapped(origin_ + corner), snapped(origin_ + corner + size));
+  draw();
+  list_->PopClipRect();
+}
+
 void Canvas::box(Vec corner, Vec size, Colour colour) const {
-  list_->AddRectFilled(snapped(origin_ + corner), snapped(origin_ + corner + size), packed(colour));
+  list_->AddRectFilled(snapped(origin_ + corner), snapped(origin_ + corner + size),
+                       packed(colour.faded(alpha_)));
 }
 
 void Canvas::outline(Vec corner, Vec size, float width, Colour colour) const {
@@ -52,10 +66,13 @@ void Canvas::ring(Vec centre, float radius, float turn, Colour colour) const {
   }
 }
 
-void Canvas::sprite(const Sprite& sprite, Vec centre, float zoom, float alpha) const {
+void Canvas::sprite(std::string_view name, Vec centre, float zoom) const {
+  const auto found = sprites_->find(name);
+  if (found == sprites_->end()) return;
+  const Sprite& sprite = found->second;
   const Vec corner = centre - sprite.size * (zoom / 2);
   for (const Sprite::Pixel& pixel : sprite.pixels) {
-    box(corner + pixel.at * zoom, {zoom, zoom}, {pixel.rgb, alpha});
+    box(corner + pixel.at * zoom, {zoom, zoom}, {pixel.rgb});
   }
 }
 
@@ -63,16 +80,20 @@ void Canvas::text(std::string_view text, Vec at, float zoom, Colour colour, Alig
   if (text.empty()) return;
   const float before = text_width(text, zoom) * static_cast<float>(align) / 2;
   const Vec corner = origin_ + at - Vec{before, letter.y * zoom / 2};
-  list_->AddText(ImGui::GetFont(), letter.y * zoom, snapped(corner), packed(colour), text.data(),
-                 text.data() + text.size());
+  list_->AddText(ImGui::GetFont(), letter.y * zoom, snapped(corner), packed(colour.faded(alpha_)),
+                 text.data(), text.data() + text.size());
 }
 
 void Canvas::paragraph(std::string_view text, Vec at, float zoom, Colour colour,
-                       std::size_t columns, int rows) const {
+                       std::size_t columns, int rows, float shown) const {
+  auto left = static_cast<std::size_t>(shown * static_cast<float>(text.size()));
   for (; rows > 0 && !text.empty(); --rows) {
     std::size_t size = text.size();
     if (size > columns) size = std::min(text.find_last_of(" /", columns - 1), columns - 1) + 1;
-    this->text(text.substr(0, size), at, zoom, colour);
+    const std::string_view row = text.substr(0, size);
+    this->text(row.substr(0, left), at - Vec{text_width(row, zoom) / 2, 0}, zoom, colour,
+               Align::left);
+    left -= std::min(left, size);
     text.remove_prefix(size);
     at.y += (letter.y + 2) * zoom;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string_view>
 
 #include "rules/assets.hpp"
@@ -30,7 +31,7 @@ class Canvas {
   static constexpr Vec letter{7, 13};
 
   /// Draws in the current ImGui frame, from the window's corner.
-  explicit Canvas(float time);
+  Canvas(const Sprites& sprites, float time);
 
   /// In seconds, for what bobs and drifts.
   [[nodiscard]] float time() const { return time_; }
@@ -38,24 +39,35 @@ class Canvas {
   /// The same canvas with its origin moved.
   [[nodiscard]] Canvas from(Vec origin) const;
 
+  /// The same canvas, on which all is drawn more faintly.
+  [[nodiscard]] Canvas faded(float factor) const;
+
+  /// Cuts what `draw` draws to a rectangle.
+  void clip(Vec corner, Vec size, const std::function<void()>& draw) const;
+
   void box(Vec corner, Vec size, Colour colour) const;
   void outline(Vec corner, Vec size, float width, Colour colour) const;
   void bar(Vec corner, Vec size, float filled, Colour colour) const;
   void dot(Vec centre, float size, Colour colour) const;
   void ring(Vec centre, float radius, float turn, Colour colour) const;
-  void sprite(const Sprite& sprite, Vec centre, float zoom, float alpha = 1) const;
+
+  /// Draws nothing if there is no such sprite.
+  void sprite(std::string_view name, Vec centre, float zoom) const;
 
   /// `at` is on the middle of the line's height.
   void text(std::string_view text, Vec at, float zoom, Colour colour,
             Align align = Align::centre) const;
 
-  /// Centred lines of at most `columns` letters. What is beyond `rows` is left out.
+  /// Centred lines of at most `columns` letters. What is beyond `rows` is left out, and so
+  /// is what comes after the share `shown` of the text.
   void paragraph(std::string_view text, Vec at, float zoom, Colour colour, std::size_t columns,
-                 int rows) const;
+                 int rows, float shown = 1) const;
 
  private:
   ImDrawList* list_;
+  const Sprites* sprites_;
   Vec origin_;
+  float alpha_ = 1;
   float time_;
 };
 
