@@ -1,1 +1,1 @@
-sceneflow_tests(SLOW NEEDS testing)
+sceneflow_tests(SLOW SUPPORT random_script.cpp NEEDS testing)

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cstdlib>
 #include <map>
 #include <stdexcept>
 #include <tuple>
@@ -5,6 +7,7 @@
 #include <sceneflow/screens.hpp>
 #include <sceneflow/scripts.hpp>
 
+#include "support/random_script.hpp"
 #include "support/scene.hpp"
 
 // `check_saves` and `check_skips`, and the steps `checkpoint` and `skip`.
@@ -261,6 +264,23 @@ TEST(CheckSkips, ADifferenceThatShowsOnlyAfterAChoiceIsFound) {
                                  "(50, false) when watched\nsend start\nskip scene\nsend take\n"));
 }
 
+TEST(CheckSkips, AScriptThatOpensWithAModalIsSkippedAndFollowedPastIt) {
+  const Body dialog = [](Self& self) -> Task {
+    const auto choose = [](Self& box) -> Task {
+      co_await box.wait(1s);
+      const bool was_skipped = skipping(box);
+      co_await box.next("take");
+      co_return was_skipped ? fault("nothing") : success();
+    };
+    const Outcome taken = co_await modal(self, choose);
+    self.controller().door_open = taken.ok();
+    co_return success();
+  };
+  EXPECT_THAT(told_of_skips(dialog),
+              ElementsAre("A skip of scene changes the view: (0, false) when skipped, and "
+                          "(0, true) when watched\nsend start\nskip scene\nsend take\n"));
+}
+
 TEST(CheckSkips, BothRunsStopAtAnOffload) {
   const auto found = told_of_skips([](Self& self) -> Task {
     co_await self.wait(1s);
@@ -303,6 +323,44 @@ TEST(CheckSkips, ACheckThatComparedNothingDoesNotPass) {
       },
       ::testing::ThrowsMessage<std::exception>(
           HasSubstr("check_skips: there is no state 'rescu'; did you mean 'rescue'?")));
+}
+
+using random_script::Flaw, random_script::World;
+
+Explorer<World> explorer_of(const random_script::Script& script) {
+  return explore(script.flow, [] { return World{}; }).runs(3).steps(10);
+}
+
+const std::vector<std::string>& effects_of(const World& world) { return world.effects; }
+
+/// A longer run takes its number from SCENEFLOW_TWINS.
+std::uint64_t seed_count() {
+  const char* const given = std::getenv("SCENEFLOW_TWINS");  // NOLINT(concurrency-mt-unsafe)
+  return given != nullptr ? std::strtoull(given, nullptr, 10) : 2;
+}
+
+TEST(RandomScripts, ThoseThatKeepTheRulesPassBothChecks) {
+  for (std::uint64_t seed = 1; seed <= seed_count(); ++seed) {
+    const random_script::Script script = random_script::make_script(seed);
+    const Report report =
+        explorer_of(script).check_saves(&effects_of).check_skips("scene", &effects_of).run();
+    // One without a wait has nothing to skip.
+    EXPECT_THAT(told(report), ::testing::Each(HasSubstr("no run came to rest"))) << script.text;
+  }
+}
+
+TEST(RandomScripts, ThoseThatBreakARuleAreFoundWithAShortScript) {
+  for (std::uint64_t seed = 1; seed <= seed_count(); ++seed) {
+    for (const Flaw flaw :
+         {Flaw::wait_outside_step, Flaw::effect_outside_step, Flaw::effect_beside_wait}) {
+      const random_script::Script script = random_script::make_script(seed, flaw);
+      const Report report = explorer_of(script).check_saves(&effects_of).run();
+      ASSERT_FALSE(report.ok()) << script.text;
+      const Finding& finding = report.findings().front();
+      EXPECT_EQ(finding.kind, Finding::Kind::save) << report << script.text;
+      EXPECT_LE(std::ranges::count(finding.script, '\n'), 4) << report << script.text;
+    }
+  }
 }
 
 TEST(ScriptSteps, SkipAndCheckpointArePlayed) {

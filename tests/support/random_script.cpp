@@ -123,12 +123,18 @@ Async<> play_join(Self& self, const Line& line) {
   co_await note(self, line, "won by " + std::to_string(won.index));
 }
 
+/// The explorer may have ended the command, which then has none.
+std::string value_of(const Outcome& outcome) {
+  const int* const value = outcome.value<int>();
+  return value != nullptr ? std::to_string(*value) : "nothing";
+}
+
 Async<> play_first(Self& self, const Line& line) {
   std::vector<Handle> parts = spawn_each(self, line);
   while (!parts.empty()) {
     const Winner won = co_await first(self, parts);
     parts.erase(parts.begin() + static_cast<std::ptrdiff_t>(won.index));
-    co_await note(self, line, "took " + std::to_string(*won.outcome.value<int>()));
+    co_await note(self, line, "took " + value_of(won.outcome));
     if (line.count > 2) co_await step(self, line.name, line.length);
   }
 }
@@ -138,12 +144,12 @@ Async<> play_subcommand(Self& self, const Line& line) {
       line.flow ? self.spawn<RunFlow<World>>(*line.flow) : self.spawn<Part>(line.blocks.front());
   if (line.kind == Kind::spawn) co_return;
   const Outcome outcome = co_await part;
-  co_await note(self, line, "gave " + std::to_string(*outcome.value<int>()));
+  co_await note(self, line, "gave " + value_of(outcome));
 }
 
 Async<> play_modal(Self& self, const Line& line) {
   const Outcome outcome = co_await modal<Part>(self, line.blocks.front());
-  co_await note(self, line, "closed with " + std::to_string(*outcome.value<int>()));
+  co_await note(self, line, "closed with " + value_of(outcome));
 }
 
 Async<> play_wait(Self& self, const Line& line) { co_await self.wait(line.length); }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "introspect/view_queries.hpp"
+
 namespace sceneflow::detail::exploring {
 namespace {
 
@@ -30,6 +32,12 @@ Situation& StateGraph::locate(const TestDriver& driver, const FlowView& view) {
     if (entry == nullptr) continue;
     for (const StateId id : states) situation.states.push_back(entry->first_state + id);
   }
+  const auto note_modal = [&](const FlowView& flow, const StateView& state) {
+    const FlowIndex::Entry* entry = state.under_modal ? flows_.find(*flow.definition) : nullptr;
+    if (entry != nullptr) situation.under_modals.push_back(entry->first_state + state.state->id);
+    return true;
+  };
+  visit_view(view, note_modal, [](const CommandView& /*command*/) {});
   for (Stimulus& stimulus : source_.stimuli_for(driver, view)) {
     situation.options.push_back({std::move(stimulus), &situation});
   }

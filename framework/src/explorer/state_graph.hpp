@@ -34,7 +34,8 @@ struct Option : Stimulus {
 /// What can be seen of a machine: its states, its commands and what they wait for. The controller
 /// cannot be seen, so one option may lead to several situations.
 struct Situation {
-  std::vector<std::size_t> states;  // the active ones, by their numbers in the `FlowIndex`
+  std::vector<std::size_t> states;        // the active ones, by their numbers in the `FlowIndex`
+  std::vector<std::size_t> under_modals;  // likewise
   std::vector<Option> options;
   std::vector<OutsideWait> outside_waits;
   std::vector<Option*> arrivals;   // the ordinary options that have led here

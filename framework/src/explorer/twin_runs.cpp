@@ -3,30 +3,45 @@
 #include <algorithm>
 #include <set>
 
+#include "command/command_node.hpp"
 #include "core/names.hpp"
 #include "explorer/comma_list.hpp"
 #include "explorer/watch.hpp"
 #include "introspect/view_queries.hpp"
-#include "script/step_targets.hpp"
 
 namespace sceneflow::detail::exploring {
 namespace {
 
-bool holds_state(const FlowView& flow, const StateView& top, std::string_view name) {
-  bool found = false;
+/// The first state of that name in or below `top`, or null.
+const StateView* find_state(const FlowView& flow, const StateView& top, std::string_view name) {
+  const StateView* found = nullptr;
   const auto look = [&](const FlowView& /*flow*/, const StateView& view) {
-    found = found || view.state->name == name;
-    return true;
+    if (found == nullptr && view.state->name == name) found = &view;
+    return found == nullptr;
   };
   const auto pass = [](const CommandView& /*command*/) {};
   ViewVisitor<decltype(look), decltype(pass)>{look, pass}.visit(flow, top);
   return found;
 }
 
+/// The own command of that state, if a skip of it would begin at once. Otherwise it is empty.
+Handle skippable_command(const MachineRef& machine, std::string_view name) {
+  const FlowView view = inspect(machine);
+  const StateView* state = machine.paused() ? nullptr : find_state(view, view.root, name);
+  if (state == nullptr || state->covered) return {};
+  for (const CommandView& command : state->commands) {
+    if (!command.decides_state || !is_own_command(*command.node)) continue;
+    bool goes_on = false;  // itself, or in a modal
+    visit_commands(command, [&](const CommandView& each) { goes_on = goes_on || !each.suspended; });
+    if (goes_on) return Access::make<Handle>(*command.node);
+  }
+  return {};
+}
+
 /// Whether that state is the region, lies in it, or lies in a flow that it runs.
 bool is_region_of(const FlowView& flow, const StateView& region, std::string_view state) {
   const StateId id = flow.definition->index.find(state);
-  return id == no_state ? holds_state(flow, region, state)
+  return id == no_state ? find_state(flow, region, state) != nullptr
                         : id == region.state->id || region.state->contains(id);
 }
 
@@ -97,12 +112,11 @@ void TwinRuns::checkpoint() {
 }
 
 void TwinRuns::skip() {
-  const Handle watched = skip_target(plain_.driver().machine(), check_.step.name);
-  if (watched.status() != RunStatus::running || plain_.driver().machine().paused()) return;
-  if (!is_own_command(*Access::impl(watched))) return;  // the state is on its way out
+  const Handle watched = skippable_command(plain_.driver().machine(), check_.step.name);
+  if (watched.status() != RunStatus::running) return;
   schedule_.steps.push_back(check_.step);
   changed_at_ = check_.step.name;
-  const Skip reached = skip_target(changed_->driver().machine(), check_.step.name).skip();
+  const Skip reached = skippable_command(changed_->driver().machine(), check_.step.name).skip();
   obstacle_ =
       reached == Skip::limit ? "it does not come to an end" : watch(plain_, watched, stimuli_);
   is_over_ = !obstacle_.empty();
@@ -148,8 +162,10 @@ void TwinRuns::compare() {
   } else if (changed_->failure()) {
     differ("the run", "no finding", in_quotes(changed_->failure()->message));
   }
-  // From here on, the time that the skip has saved may show.
-  is_over_ = !is_about_saves() && !is_active(inspect(plain_.driver().machine()), check_.step.name);
+  if (is_about_saves()) return;
+  // Once the state has been left, the time that the skip has saved may show.
+  const FlowView view = inspect(plain_.driver().machine());
+  is_over_ = find_state(view, view.root, check_.step.name) == nullptr;
 }
 
 void TwinRuns::differ(const std::string& what, const std::string& plain,

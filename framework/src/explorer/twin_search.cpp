@@ -39,7 +39,10 @@ class TwinSearch {
   [[nodiscard]] bool has_skipped_state(const Situation& situation) const {
     return std::ranges::any_of(search_.flows.flows(), [&](const FlowIndex::Entry& flow) {
       const StateId id = flow.definition->index.find(check_.step.name);
-      return id != no_state && std::ranges::count(situation.states, flow.first_state + id) > 0;
+      const auto has_it = [&](const std::vector<std::size_t>& states) {
+        return std::ranges::count(states, flow.first_state + id) > 0;
+      };
+      return id != no_state && (has_it(situation.states) || has_it(situation.under_modals));
     });
   }
 
