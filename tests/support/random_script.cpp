@@ -315,7 +315,7 @@ Script make_script(std::uint64_t seed, Flaw flaw) {
   }
   std::string text = "seed " + std::to_string(seed) + '\n';
   print(block, "", text);
-  FlowBuilder<World> flow;
+  FlowBuilder<World> flow{std::to_string(seed)};
   flow.state<Part>("scene", block).on_success("done").on("escape").skip();
   flow.on("menu").push("menu");
   flow.state("menu").on("back").pop();

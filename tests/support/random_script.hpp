@@ -31,7 +31,7 @@ enum class Flaw : unsigned char {
 };
 
 struct Script {
-  /// Its state "scene" runs the script, and is skipped by "escape" and suspended by "menu" until
+  /// It is named after the seed. Its state "scene" runs the script, and is skipped by "escape" and suspended by "menu" until
   /// "back". Then "done" follows, and stays.
   sceneflow::Flow<World> flow;
   std::string text;  // to show in a failure; it begins with the seed
