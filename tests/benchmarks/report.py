@@ -62,6 +62,11 @@ OUTSIDE = [
     Row("make_and_end", "A machine with a timer is made, started and destroyed"),
     Row("save_restore", "A snapshot of two commands and an `after`, and its restore"),
 ]
+SCRIPTS = [
+    Row("step", "A step without a wait, in a script of 21 names"),
+    Row("tween", "A frame of a tween in a step"),
+    Row("skip_minute", "A skip of a minute of that tween"),
+]
 CROWDS = [
     Row("crowd_after", "100,000 that change by `after`"),
     Row("crowd_coroutines", "100,000 that change by coroutines", "crowd_after"),
@@ -161,6 +166,7 @@ def main() -> None:
     print(f"On the wall clock, `stage_by_rule` takes {wall_clock}.\n")
     print_workloads("One frame of one machine", FRAMES, times, counted)
     print_workloads("One call from outside", OUTSIDE, times, counted)
+    print_workloads("Scripts", SCRIPTS, times, counted)
     print_crowds(times)
     print_compile_times(options.compiler)
 

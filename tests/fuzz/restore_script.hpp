@@ -22,8 +22,8 @@ inline const sceneflow::Flow<random_script::World>& flow_for(const sceneflow::Sn
   return scripts.at(seed).flow;
 }
 
-/// A machine that runs a script must either refuse a save and stay as it was, or take it and be able
-/// to go on, to be saved and to be skipped. Gives the way in which that fails, or nothing.
+/// A machine that runs a script must either refuse a save and stay as it was, or take it and be
+/// able to go on, to be saved and to be skipped. Gives the way in which that fails, or nothing.
 inline std::string read_and_restore(std::string_view input) {
   using namespace sceneflow;
   const Result<Snapshot> read = parse_snapshot(input);
@@ -44,7 +44,8 @@ inline std::string read_and_restore(std::string_view input) {
   if (const Result<Snapshot> later = machine.snapshot()) {
     // Only a time or a count that has grown past its limit keeps it from being taken up again.
     const Result<std::string> later_text = to_json(later.value());
-    const std::string problem = later_text ? machine.restore(later.value()).message() : later_text.message();
+    const std::string problem =
+        later_text ? machine.restore(later.value()).message() : later_text.message();
     if (!problem.empty() && problem.find("100 years") == std::string::npos) return problem;
   } else if (!machine.finished() && later.message().find("the limit") == std::string::npos) {
     return later.message();

@@ -83,8 +83,9 @@ TEST_F(Saves, ATypedActionAfterARestoredViaGetsItsPayload) {
   loop->advance(2500ms);
   checkpoint();
   loop->advance(1s);
-  EXPECT_THAT(game.news(), ElementsAre("start lid", "start lid", "lid succeeded", "7 gold", "start key",
-                                       "key faulted", "start curse", "start curse", "curse succeeded", "fault: stuck"));
+  EXPECT_THAT(game.news(), ElementsAre("start lid", "start lid", "lid succeeded", "7 gold",
+                                       "start key", "key faulted", "start curse", "start curse",
+                                       "curse succeeded", "fault: stuck"));
 }
 
 TEST_F(Saves, HeldEventsKeepAPayloadThatHasATextFormWhetherOrNotTheFlowNamesItsType) {
@@ -132,7 +133,8 @@ TEST_F(Saves, ARebuiltStateRunsItsFinishedCommandsAgainWithTheirCauseAndTheirSte
   begin(scene);
   machine->send(Loot{3});
   loop->advance(1s);
-  EXPECT_THAT(game.news(), ElementsAre("start lights", "lights succeeded", "bonus at 0", "found 3", "routed"));
+  EXPECT_THAT(game.news(),
+              ElementsAre("start lights", "lights succeeded", "bonus at 0", "found 3", "routed"));
   for (int i = 0; i < 2; ++i) {
     checkpoint();
     loop->advance(2s);
@@ -161,7 +163,8 @@ TEST_F(Saves, AScriptThatHasEndedUnderAMenuGivesItsOutcomeAgainAndNothingElse) {
 
 std::string with_progress(const std::string& entries, int version = 2) {
   return R"({"sceneflow_save":)" + std::to_string(version) +
-         R"(,"states":[{},{"name":"scene","command":{"name":"lambda","progress":[)" + entries + "]}}]}";
+         R"(,"states":[{},{"name":"scene","command":{"name":"lambda","progress":[)" + entries +
+         "]}}]}";
 }
 
 TEST_F(Saves, DamagedProgressIsRefusedWithItsPlace) {
@@ -191,7 +194,8 @@ TEST_F(Saves, APayloadOrACauseThatCannotBeReadIsRefusedAndTheMachineStaysAsItWas
   play(&paid_after_a_second);
   const std::string before = json();
   const auto refusal_of = [this](const std::string& state, const std::string& rest) {
-    const std::string save = R"({"sceneflow_save":2,"states":[{},{"name":"scene")" + state + "}]" + rest + '}';
+    const std::string save =
+        R"({"sceneflow_save":2,"states":[{},{"name":"scene")" + state + "}]" + rest + '}';
     return machine->restore(parse_snapshot(save).value()).message();
   };
   EXPECT_THAT(refusal_of("", R"(,"events":[{"name":"loot","payload":"text:much"}])"),
@@ -216,7 +220,8 @@ TEST_F(Saves, ASubcommandsFlowThatNoLongerFitsIsThatCommandsFault) {
   const std::string saved = json();
   play_with("new");
   load(saved);
-  EXPECT_THAT(game.news(), ElementsAre(HasSubstr("cannot restore the save: there is no state 'old'")));
+  EXPECT_THAT(game.news(),
+              ElementsAre(HasSubstr("cannot restore the save: there is no state 'old'")));
 }
 
 TEST(ScriptSaveCorpus, EachInputIsRestoredSoundly) {
@@ -252,7 +257,8 @@ TEST(ScriptsWithoutMemory, AnyAllocationOfASaveARestoreOrASkipMayFail) {
       try {
         machine.start();
         loop.advance(60ms, 20ms);
-        if (const Result<Snapshot> saved = machine.snapshot()) machine.restore(saved.value()).value();
+        if (const Result<Snapshot> saved = machine.snapshot())
+          machine.restore(saved.value()).value();
         machine.skip("scene");
       } catch (const std::bad_alloc&) {
         EXPECT_LE(until_failure, 0);

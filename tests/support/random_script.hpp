@@ -31,8 +31,8 @@ enum class Flaw : unsigned char {
 };
 
 struct Script {
-  /// It is named after the seed. Its state "scene" runs the script, and is skipped by "escape" and suspended by "menu" until
-  /// "back". Then "done" follows, and stays.
+  /// It is named after the seed. Its state "scene" runs the script, and is skipped by "escape" and
+  /// suspended by "menu" until "back". Then "done" follows, and stays.
   sceneflow::Flow<World> flow;
   std::string text;  // to show in a failure; it begins with the seed
   int lines;

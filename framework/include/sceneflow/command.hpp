@@ -35,7 +35,7 @@ class CommandBase {
   /// Runs exactly once, however the command ends, after its subcommands have ended.
   virtual void on_stop(RunStatus /*status*/) {}
 
-  /// The text that a snapshot keeps of a state's command. It comes back in `cause().saved()`.
+  /// The text that a snapshot keeps of this command. It comes back in `cause().saved()`.
   [[nodiscard]] virtual std::string on_save() const { return {}; }
 
  protected:

@@ -118,7 +118,7 @@ class Event {
 enum class Delivery : unsigned char {
   handled,  ///< A transition or a waiting command took it.
   ignored,  ///< Nothing took it.
-  queued,   ///< It waits: the machine is in a step or paused, or a state deferred it.
+  queued,   ///< It waits: the machine is in a macrostep or paused, or a state deferred it.
   refused,  ///< The machine is not running, or its queue is full.
 };
 

@@ -128,7 +128,7 @@ class StateBuilder {
         draft_.add_transition(Trigger::after, where, {}, delay.value())};
   }
 
-  /// Polls `condition` on entry, after each step and each frame. The transition is not enabled
+  /// Polls `condition` on entry, after each macrostep and each frame. The transition is not enabled
   /// while its target is active, and fires at most once for each frame, event or deadline.
   template <class F>
   TransitionBuilder<C, Cause> when(F condition, Where where = Where::current()) const {

@@ -38,8 +38,8 @@ struct Choice {
 /// A machine, whatever its controller. A reference does not keep the machine running, and stays
 /// safe after it is gone: it then acts as a stopped one.
 ///
-/// A call made from inside a command, action or observer is queued until the current step is done.
-/// The names that it gives last until the flow is reloaded or the last reference is gone.
+/// A call made from inside a command, action or observer is queued until the current macrostep is
+/// done. The names that it gives last until the flow is reloaded or the last reference is gone.
 class SCENEFLOW_API MachineRef {
  public:
   MachineRef(const MachineRef& other) noexcept;

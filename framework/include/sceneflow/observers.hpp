@@ -57,9 +57,9 @@ class ObserverSignal : public boost::signals2::signal<Signature> {
 
 }  // namespace detail
 
-/// What `machine.observers()` gives. A slot runs inside the machine's step, and its arguments last
-/// for that call. An exception that escapes one is a fault of the flow itself. Once a slot has been
-/// disconnected, none of its code is needed any more.
+/// What `machine.observers()` gives. A slot runs inside the machine's macrostep, and its arguments
+/// last for that call. An exception that escapes one is a fault of the flow itself. Once a slot has
+/// been disconnected, none of its code is needed any more.
 struct Observers {
   /// Before the state's entry actions. Every state of the flow is reported, at any depth.
   detail::ObserverSignal<void(std::string_view state)> entered;

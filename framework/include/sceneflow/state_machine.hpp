@@ -25,15 +25,16 @@ class SCENEFLOW_API MachineBase : public MachineRef {
   /// Observers are disconnected first.
   ~MachineBase();
 
-  /// Fails unless the machine has a flow, is running, and is between steps.
+  /// Fails unless the machine has a flow, is running, and is between macrosteps.
   [[nodiscard]] Result<Snapshot> snapshot() const;
 
   /// Leaves the present states and takes up the snapshot's, without their entry actions. Unfinished
   /// commands start again from their beginning. If it fails, nothing has changed.
   ///
   /// `load` puts the game's own saved data in place. It runs after the exit actions and before the
-  /// commands start, and not at all for a save that is refused. In a step or a pause that is later
-  /// than this call, so it should capture by value. An exception from it is a fault of the flow.
+  /// commands start, and not at all for a save that is refused. In a macrostep or a pause that is
+  /// later than this call, so it should capture by value. An exception from it is a fault of the
+  /// flow.
   Result<void> restore(const Snapshot& snapshot, std::function<void()> load = {});
 
  protected:
@@ -84,9 +85,9 @@ class StateMachine : public detail::MachineBase {
     return execute<detail::Lambda<C, F>>(std::move(lambda));
   }
 
-  /// Swaps the flow between steps. An active state whose name, parent, commands and arguments are
-  /// unchanged runs on untouched, and a changed one is entered again. Where one is gone, its parent
-  /// enters its initial state. It fails for a machine without a flow.
+  /// Swaps the flow between macrosteps. An active state whose name, parent, commands and arguments
+  /// are unchanged runs on untouched, and a changed one is entered again. Where one is gone, its
+  /// parent enters its initial state. It fails for a machine without a flow.
   Result<void> reload(const Flow<C>& flow) { return reload_flow(flow); }
 };
 

@@ -14,8 +14,8 @@ namespace sceneflow {
 /// It may outlive the machine.
 class SCENEFLOW_API Tracer {
  public:
-  /// `write` gets each line, without a line end, from inside the machine's step. A line begins with
-  /// the loop's time.
+  /// `write` gets each line, without a line end, from inside the machine's macrostep. A line begins
+  /// with the loop's time.
   Tracer(const MachineRef& machine, std::function<void(std::string_view line)> write);
   Tracer(Tracer&& other) noexcept;
   Tracer& operator=(Tracer&& other) noexcept;
