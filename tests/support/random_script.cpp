@@ -105,7 +105,7 @@ Async<> play_draw(Self& self, const Line& line) {
 Async<> play_choice(Self& self, const Line& line) {
   const auto ask = [&] { return self.controller().effects.size() % 2; };
   const std::size_t chosen = co_await step(self, "choice", ask);
-  co_await play(self, line.blocks[chosen]);
+  co_await play(self, line.blocks[chosen % 2]);
 }
 
 Async<> play_loop(Self& self, const Line& line) {

@@ -155,7 +155,8 @@ void Journal::take_over_clock() noexcept {
 }
 
 void Journal::start_own_clock() {
-  const Duration lead = progress_->elapsed;
+  constexpr Duration latest = std::chrono::years{200};  // leads add up, whatever a save says
+  const Duration lead = std::min(progress_->elapsed, std::max(latest - time(), Duration::zero()));
   progress_->journal = this;
   outer_clock_ = clock_;
   clock_ = {&keeper(), outer_clock_.now() + lead - keeper().age()};
