@@ -9,6 +9,7 @@
 #include <sceneflow/sceneflow.hpp>
 
 #include "files/stand_ins.hpp"
+#include "read_save.hpp"
 
 namespace save_fuzz {
 
@@ -18,9 +19,7 @@ namespace save_fuzz {
 inline std::string read_and_restore(std::string_view input) {
   using namespace sceneflow;
   const Result<Snapshot> read = parse_snapshot(input);
-  if (!read) return read.message().empty() ? "refused without a message" : "";
-  const std::string text = to_json(read.value()).value();
-  if (parse_snapshot(text).value() != read.value()) return "it changes on its way through " + text;
+  if (std::string flaw = flaw_of_reading(read); !read || !flaw.empty()) return flaw;
 
   static const auto flow =
       load_flow(SCENEFLOW_SOURCE_DIR "/tests/files/version1/flow.yaml", detail::stand_in_registry())

@@ -8,6 +8,7 @@
 #include <sceneflow/saves.hpp>
 
 #include "persist/save.hpp"
+#include "read_save.hpp"
 #include "support/random_script.hpp"
 
 namespace script_save_fuzz {
@@ -27,9 +28,7 @@ inline const sceneflow::Flow<random_script::World>& flow_for(const sceneflow::Sn
 inline std::string read_and_restore(std::string_view input) {
   using namespace sceneflow;
   const Result<Snapshot> read = parse_snapshot(input);
-  if (!read) return read.message().empty() ? "refused without a message" : "";
-  const std::string text = to_json(read.value()).value();
-  if (parse_snapshot(text).value() != read.value()) return "it changes on its way through " + text;
+  if (std::string flaw = save_fuzz::flaw_of_reading(read); !read || !flaw.empty()) return flaw;
 
   random_script::World world;
   Loop loop;

@@ -257,8 +257,9 @@ TEST(ScriptsWithoutMemory, AnyAllocationOfASaveARestoreOrASkipMayFail) {
       try {
         machine.start();
         loop.advance(60ms, 20ms);
-        if (const Result<Snapshot> saved = machine.snapshot())
+        if (const Result<Snapshot> saved = machine.snapshot()) {
           machine.restore(saved.value()).value();
+        }
         machine.skip("scene");
       } catch (const std::bad_alloc&) {
         EXPECT_LE(until_failure, 0);

@@ -338,8 +338,9 @@ TEST_F(Steps, ALoopOfStepsWithoutResultsSavesOnlyItsCount) {
   const auto size_after = [this](int count) {
     rounds = count;
     play([](Self& self) -> Task {
-      for (int i = 0; i < rounds; ++i)
+      for (int i = 0; i < rounds; ++i) {
         co_await step(self, "coin", [&] { ++self.controller().count; });
+      }
       co_await self.until_stopped();
       co_return success();
     });
@@ -488,8 +489,9 @@ TEST_F(Steps, ALoopOfFirstTakesCommandsAsTheyFinish) {
 struct Speech : Command<Game> {
   explicit Speech(std::string who) : speaker(std::move(who)) {}
   Task run() override {
-    if (!cause().saved().empty())
+    if (!cause().saved().empty()) {
       controller().note(speaker + " has " + std::string{cause().saved()});
+    }
     co_await next("next");
     co_return success();
   }

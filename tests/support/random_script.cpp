@@ -238,8 +238,9 @@ class Author {
   Line line(int depth, bool in_step) {
     const Kind last = depth < deepest ? Kind::flow : Kind::until;
     auto kind = static_cast<Kind>(random_.between(0, static_cast<int>(last)));
-    if (is_knotty_ && coin())
+    if (is_knotty_ && coin()) {
       kind = knots.at(static_cast<std::size_t>(random_.between(0, depth < deepest ? 3 : 0)));
+    }
     if (kind == Kind::choice && depth >= deepest) kind = Kind::pause;
     if (kind == Kind::modal && !may_open_modal_) kind = Kind::call;
     if (kind == Kind::wait && !in_step) kind = Kind::pause;

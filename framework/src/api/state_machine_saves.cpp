@@ -31,8 +31,8 @@ Result<void> MachineBase::restore(const Snapshot& snapshot, std::function<void()
   if (findings.has_errors()) return findings.result();
 
   const Retained<Chart> alive{chart};
-  if (save_of(snapshot).freeze > Duration::zero())
-    chart.scheduler.end_freeze();  // it brings its own
+  const bool brings_freeze = save_of(snapshot).freeze > Duration::zero();
+  if (brings_freeze) chart.scheduler.end_freeze();
   chart.scheduler.call([flow = Retained<Chart>{chart}, checked = chart.definition(), snapshot,
                         load = std::move(load)] {
     if (flow->definition() != checked) {  // a reload came first

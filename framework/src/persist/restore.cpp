@@ -174,8 +174,9 @@ class Restorer {
     SCENEFLOW_ASSERT(rule != nullptr, "the save has passed the check");
     const RestoredCause cause{*chart_.definition(), via.cause};
     GracefulExits& exits = chart_.part<GracefulExits>();
-    if (via.command.name.empty())
+    if (via.command.name.empty()) {
       return exits.restore(state, *rule, targets, cause.view(), nullptr);
+    }
     resume(state, CommandSlot::via, via.command, [&](const Resumption& resumption) {
       exits.restore(state, *rule, targets, cause.view(), &resumption);
     });

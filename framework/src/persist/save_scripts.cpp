@@ -91,8 +91,9 @@ CommandSaver::Running CommandSaver::describe_subcommands(CommandNode& owner) {
     const Journal* journal = Journal::find(owner);
     if (journal != nullptr && journal->is_script) add_inner_flow(command, entry.inner);
     describe(command, entry.saved, entry.time, entry.progress);
-    if (const Journal* own = Journal::find(command); own && own->in_step)
+    if (const Journal* own = Journal::find(command); own && own->in_step) {
       note_time(own->progress(), entry);
+    }
   }
   return running;
 }
@@ -104,8 +105,9 @@ void CommandSaver::add_entries(const Progress& progress, Running& running, Entri
     entry.position = position;
     return entry;
   };
-  for (const auto& [first, last] : progress.unknown)
+  for (const auto& [first, last] : progress.unknown) {
     add(EntryKind::unknown, first).count = last - first + 1;
+  }
   for (const EntryKind kind : {EntryKind::step, EntryKind::subcommand}) {
     for (const auto& [name, series] :
          (kind == EntryKind::step ? progress.steps : progress.subcommands).all()) {

@@ -16,8 +16,9 @@ class AwaitedNodes {
 
   bool need_only_time() {
     commands_.push_back(&top_);
-    for (std::size_t i = 0; i < commands_.size() && !is_blocked_; ++i)
+    for (std::size_t i = 0; i < commands_.size() && !is_blocked_; ++i) {
       follow(*commands_.begin()[i]);
+    }
     return needs_time_ && !is_blocked_;
   }
 

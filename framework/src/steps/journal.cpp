@@ -87,6 +87,7 @@ Journal::Journal(CommandNode& keeper, SharedProgress progress, Journals& journal
       progress_(std::move(progress)),
       around_(progress_),
       clock_{&keeper} {
+  order = mark;
   attach_to(keeper);
 }
 
@@ -107,7 +108,7 @@ Journal* Journal::find(const Node& keeper) noexcept {
   return journals != nullptr ? journals->find(keeper) : nullptr;
 }
 
-Journal& Journal::of(CommandNode& keeper) {
+Journal& Journal::find_or_make(CommandNode& keeper) {
   if (Journal* found = find(keeper)) return *found;
   if (keeper.role() == Role::branch) return make_for_branch(keeper);
   Journal& journal = make(keeper, Progress::make(keeper.loop().pool));
@@ -204,8 +205,9 @@ std::size_t Journal::for_each_timer(CommandNode& node, NodeVisitor visit) const 
     ++seen;
     if (!child.is_command() || child.as_command().role() != Role::branch) return;
     const Journal* own = journals_.find(child);
-    if (own == nullptr || !(own->is_step || own->has_lead))
+    if (own == nullptr || !(own->is_step || own->has_lead)) {
       seen += for_each_timer(child.as_command(), visit);
+    }
   });
   return seen;
 }
@@ -294,8 +296,9 @@ void Journal::clean_up() noexcept {
     progress_->elapsed = time_to_save();
     progress_->has_lost = outer_clock_.node && keeper().status() == RunStatus::terminated;
   }
-  if (is_script && keeper().role() == Role::top)
+  if (is_script && keeper().role() == Role::top) {
     journals_.host_.on_script_ended(keeper(), progress_);
+  }
   journals_.all_.erase(parent());
   if (journals_.empty()) journals_.host_.on_journals_changed();
 }

@@ -16,7 +16,11 @@ class SCENEFLOW_API Journal final : public Node {
   /// Null if it has none.
   [[nodiscard]] static Journal* find(const Node& keeper) noexcept;
   /// Makes it if need be. The node must not have begun its own clean-up.
-  static Journal& of(CommandNode& keeper);
+  static Journal& of(CommandNode& keeper) {
+    Node* youngest = keeper.youngest_child();  // which it usually is
+    return youngest != nullptr && youngest->order == mark ? static_cast<Journal&>(*youngest)
+                                                          : find_or_make(keeper);
+  }
   /// For a command that is starting: it goes on from saved progress.
   static Journal& resume(CommandNode& command, SharedProgress progress);
   /// For the branch in which a step's body is about to run.
@@ -73,6 +77,10 @@ class SCENEFLOW_API Journal final : public Node {
     Duration offset{};
   };
 
+  /// A journal waits in no line, so its `order` is free to tell it from other nodes.
+  static constexpr std::uint64_t mark = ~std::uint64_t{0};
+
+  static Journal& find_or_make(CommandNode& keeper);
   static Journal& make(CommandNode& keeper, SharedProgress progress);
   static Journal& make_for_branch(CommandNode& branch);
   std::size_t for_each_timer(CommandNode& node, NodeVisitor visit) const;

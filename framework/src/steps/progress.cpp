@@ -1,6 +1,7 @@
 #include "steps/progress.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace sceneflow::detail {
 namespace {
@@ -28,15 +29,7 @@ Stretch& Series::single_out(std::uint64_t index) {
   return search(index);
 }
 
-void Series::end_step(std::uint64_t index, Fate fate, std::string&& result, EndTime time) {
-  if (index > 0 && index == size()) {
-    if (Stretch& last = stretches.back();
-        last.fate == fate && last.ended.joins == time.joins && last.result == result) {
-      ++last.end;
-      last.ended = time;
-      return;
-    }
-  }
+void Series::end_step_apart(std::uint64_t index, Fate fate, std::string&& result, EndTime time) {
   Stretch& stretch = single_out(index);
   end_as(stretch, fate, std::move(result), time);
   const auto at = static_cast<std::size_t>(&stretch - stretches.data());
@@ -74,9 +67,33 @@ Series* SeriesMap::find(std::string_view name) noexcept {
   return found != series_.end() ? &found->second : nullptr;
 }
 
-Series& SeriesMap::add(std::string_view name, std::uint32_t hash) {
+Series& SeriesMap::search(std::string_view name, std::uint32_t hash) {
+  for (std::size_t i = 1; i < probes && !index_.empty(); ++i) {
+    Item* item = index_[(hash + i) & (index_.size() - 1)];
+    if (item != nullptr && item->first.hash == hash && item->first.text == name) {
+      return item->second;
+    }
+  }
+  const auto found = series_.find(Name<std::string_view>{hash, name});
+  if (found != series_.end()) return found->second;
+
+  if (const std::size_t slots = probes * (series_.size() + 1); slots > index_.size()) {
+    index_.assign(std::bit_ceil(slots), nullptr);
+    for (Item& item : series_) put_in_index(item);
+  }
   auto& pool = static_cast<Pool&>(*series_.get_allocator().resource());
-  return series_.try_emplace({hash, std::pmr::string{name, &pool}}, pool).first->second;
+  Item& added = *series_.try_emplace({hash, std::pmr::string{name, &pool}}, pool).first;
+  put_in_index(added);
+  return added.second;
+}
+
+void SeriesMap::put_in_index(Item& item) noexcept {
+  for (std::size_t i = 0; i < probes; ++i) {
+    Item*& slot = index_[(item.first.hash + i) & (index_.size() - 1)];
+    if (slot != nullptr) continue;
+    slot = &item;
+    return;
+  }
 }
 
 std::map<std::string_view, const Series*> SeriesMap::all() const {

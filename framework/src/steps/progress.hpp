@@ -66,7 +66,15 @@ class SCENEFLOW_API Series {
   Stretch& single_out(std::uint64_t index);
 
   /// Notes how a step has ended. If it has been singled out, this needs no memory.
-  void end_step(std::uint64_t index, Fate fate, std::string&& result, EndTime time);
+  void end_step(std::uint64_t index, Fate fate, std::string&& result, EndTime time) {
+    Stretch* last = index > 0 && index == size() ? &stretches.back() : nullptr;
+    if (last == nullptr || last->fate != fate || last->ended.joins != time.joins ||
+        last->result != result) {
+      return end_step_apart(index, fate, std::move(result), time);
+    }
+    ++last->end;
+    last->ended = time;
+  }
   /// The same for a subcommand. The newest stay apart, for the order in which they have ended.
   void end_subcommand(Stretch& stretch, Fate fate, std::string&& result, EndTime time) noexcept;
 
@@ -77,6 +85,8 @@ class SCENEFLOW_API Series {
   static constexpr std::size_t kept_apart = 32;
 
   Stretch& search(std::uint64_t index) noexcept;
+  SCENEFLOW_NOINLINE void end_step_apart(std::uint64_t index, Fate fate, std::string&& result,
+                                         EndTime time);
   void join(std::size_t first, std::size_t end) noexcept;
 
   std::size_t join_at_ = 2 * kept_apart;
@@ -85,12 +95,15 @@ class SCENEFLOW_API Series {
 /// Series by their names.
 class SCENEFLOW_API SeriesMap {
  public:
-  explicit SeriesMap(Pool& pool) noexcept : series_(&pool) {}
+  explicit SeriesMap(Pool& pool) noexcept : series_(&pool), index_(&pool) {}
 
   /// `hash` is that of `hash_name`.
   Series& of(std::string_view name, std::uint32_t hash) {
-    const auto found = series_.find(Name<std::string_view>{hash, name});
-    return found != series_.end() ? found->second : add(name, hash);
+    if (Item* item = index_.empty() ? nullptr : index_[hash & (index_.size() - 1)];
+        item != nullptr && item->first.text == name) {
+      return item->second;
+    }
+    return search(name, hash);
   }
   Series& of(std::string_view name) { return of(name, hash_name(name).whole); }
   [[nodiscard]] Series* find(std::string_view name) noexcept;
@@ -113,9 +126,17 @@ class SCENEFLOW_API SeriesMap {
     }
   };
 
-  SCENEFLOW_NOINLINE Series& add(std::string_view name, std::uint32_t hash);
+  using Item = std::pair<const Name<std::pmr::string>, Series>;
+
+  static constexpr std::size_t probes = 4;
+
+  SCENEFLOW_NOINLINE Series& search(std::string_view name, std::uint32_t hash);
+  void put_in_index(Item& item) noexcept;
 
   std::pmr::map<Name<std::pmr::string>, Series, Less> series_;
+  /// A short cut: most items lie in the first `probes` slots from their hash. Names whose hashes
+  /// collide, as those of a hostile save may, are left to the map.
+  std::pmr::vector<Item*> index_;
 };
 
 /// The flow of a saved `RunFlow` that is a subcommand.

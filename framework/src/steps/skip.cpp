@@ -209,8 +209,9 @@ class Skipper final : public Runaway {
 /// One that has opened a modal is paused, but that runs.
 bool is_suspended(CommandNode& command) {
   bool is_paused = command.paused();
-  if (is_paused)
+  if (is_paused) {
     command.for_each_node([&](const Node& node) { is_paused = is_paused && node.paused(); });
+  }
   return is_paused;
 }
 

@@ -42,6 +42,19 @@ SCENEFLOW_NOINLINE void stop_younger_siblings(const Journal& journal) noexcept {
   }
 }
 
+SCENEFLOW_INLINE void leave_quick_step(Journal& journal) noexcept {
+  journal.in_quick_step = false;
+  if (journal.younger_sibling() != nullptr) stop_younger_siblings(journal);
+}
+
+/// Its body has thrown.
+SCENEFLOW_COLD void cut_quick_step(Journal& journal, Series& series, std::uint64_t index) noexcept {
+  leave_quick_step(journal);
+  if (!try_allocating([&] { series.end_step(index, Fate::cut, {}, {}); })) {
+    journal.scheduler().on_out_of_memory();
+  }
+}
+
 /// A step that was under way, and that no catch-up has come to, is held until `catch_up_on` starts.
 Task run_body(CommandNode& /*pool*/, SharedProgress progress, bool is_resumed,
               Async<std::string> body, std::string& result) {
@@ -128,17 +141,11 @@ bool run_quick_step(CommandNode& node, std::coroutine_handle<> frame, const Step
 
   journal->link_as_youngest();
   journal->in_quick_step = true;
-  const auto end_as = [&](Fate fate, std::string&& result) {
-    journal->in_quick_step = false;
-    if (journal->younger_sibling() != nullptr) stop_younger_siblings(*journal);
-    series.end_step(index, fate, std::move(result), {});
-  };
-  Rollback cut{[&] {
-    if (!try_allocating([&] { end_as(Fate::cut, {}); })) node.scheduler().on_out_of_memory();
-  }};
+  Rollback cut{[&] { cut_quick_step(*journal, series, index); }};
   std::string result;
   if (!perform(result)) refuse_result(node, name.text.view());
-  end_as(Fate::finished, std::move(result));
+  leave_quick_step(*journal);
+  series.end_step(index, Fate::finished, std::move(result), {});
   cut.dismiss();
   return node.ending() && !node.suspend(frame);
 }

@@ -17,8 +17,9 @@ void step(Meter& meter) {
     for (int i = 0; i < 20; ++i) co_await sceneflow::step(self, "line " + std::to_string(i), [] {});
     while (true) {
       co_await self.next<Next>();
-      for (int i = 0; i < batch; ++i)
+      for (int i = 0; i < batch; ++i) {
         co_await sceneflow::step(self, "reward", [&] { ++game.count; });
+      }
     }
   });
   Scene scene{flow};
