@@ -21,14 +21,16 @@ std::vector<EventPattern> patterns_of(std::span<const EventSpec> events) {
 Value beside(Value value, int side) {
   if (value.type == ValueType::number) return Value::of_number(value.number + side * 0.001);
   const std::int64_t step = value.type == ValueType::duration ? Duration{1ms}.count() : 1;
-  if (std::abs(value.whole) < std::numeric_limits<std::int64_t>::max() / 2)
+  if (std::abs(value.whole) < std::numeric_limits<std::int64_t>::max() / 2) {
     value.whole += side * step;
+  }
   return value;
 }
 
 void add_new(std::vector<Value>& values, const Value& value) {
-  if (values.size() <= Payloads::most && std::ranges::count(values, value) == 0)
+  if (values.size() <= Payloads::most && std::ranges::count(values, value) == 0) {
     values.push_back(value);
+  }
 }
 
 /// One that differs from them all.
@@ -75,8 +77,9 @@ void Payloads::add(std::span<const Guard> guards, const std::vector<EventPattern
 
 void Payloads::add(std::span<const Action> actions, const std::vector<EventPattern>& events) {
   for (const Action& action : actions) {
-    if (action.expression && action.kind != Action::Kind::log)
+    if (action.expression && action.kind != Action::Kind::log) {
       add(*action.expression, events, true);
+    }
     for (const Parameter& parameter : action.parameters) add(parameter.value, events, true);
     for (const Action::Branch& branch : action.branches) {
       add(branch.guards, events);

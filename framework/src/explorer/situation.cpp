@@ -112,8 +112,9 @@ class Signature {
     if (!command.step.empty()) add_part('s', command.step);
     if (command.wait.kind == WaitKind::event) add_part('e', command.wait.event.name);
     if (is_for_outside(command.wait)) add_part('o', {});
-    for (const FlowView& inner : command.inner_flow)
+    for (const FlowView& inner : command.inner_flow) {
       add_part('f', Signature{inner, flows_}.text + ')');
+    }
     for (const CommandView& child : command.children) add(child, modals);
   }
 
@@ -156,8 +157,9 @@ std::vector<std::string> innermost_states(const FlowView& view) {
 std::vector<EventPattern> events_of_commands(const FlowView& view) {
   std::vector<EventPattern> events;
   visit_commands(view, [&](const CommandView& command) {
-    if (command.wait.kind == WaitKind::event && command.hears_events())
+    if (command.wait.kind == WaitKind::event && command.hears_events()) {
       events.push_back(command.wait.event);
+    }
   });
   return events;
 }

@@ -150,8 +150,9 @@ std::optional<Failure> TestRun::check() const {
   if (std::ranges::any_of(settings_.allowed_faults, is_allowed)) return std::nullopt;
   // No route could have taken it, so there is nothing to mend.
   if (reason.starts_with(injected) && is_in_final_state()) return std::nullopt;
-  if (outcome->code() == Errc::failed && ends_by_script(inspect(machine_).root))
+  if (outcome->code() == Errc::failed && ends_by_script(inspect(machine_).root)) {
     return std::nullopt;
+  }
   if (outcome->code() == Errc::limit) {
     return Failure{testing::Finding::Kind::livelock, "Livelock: " + reason, normalized(reason)};
   }

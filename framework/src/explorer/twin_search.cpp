@@ -69,8 +69,9 @@ class TwinSearch {
       if (at < schedule.steps.size()) twins.take(schedule.steps[at]);
     }
     has_compared_ = has_compared_ || twins.has_compared();
-    if (!twins.obstacle().empty() && !obstacle_)
+    if (!twins.obstacle().empty() && !obstacle_) {
       obstacle_.emplace(twins.obstacle(), twins.schedule());
+    }
     if (twins.difference()) report(*twins.difference(), twins.schedule());
   }
 
@@ -78,8 +79,9 @@ class TwinSearch {
     const ScheduleTest differs = [&](const Schedule& candidate) -> std::optional<Schedule> {
       TwinRuns twins{settings_, search_.flows, search_.stimuli, check_, candidate.seed};
       for (const Step& step : candidate.steps) twins.take(step);
-      if (!twins.difference() || reported_.contains(twins.difference()->identity))
+      if (!twins.difference() || reported_.contains(twins.difference()->identity)) {
         return std::nullopt;
+      }
       failure = *twins.difference();
       return twins.schedule();
     };

@@ -18,8 +18,9 @@ std::string describe_cause(const Plan& plan, const Cause& cause) {
   if (transition.delay_variable) return "after $" + transition.delay_variable->name;
   if (transition.trigger == Trigger::after) return "after " + format_duration(transition.delay);
   if (transition.trigger == Trigger::when) {
-    if (const auto& condition = transition.guards.front().expression)
+    if (const auto& condition = transition.guards.front().expression) {
       return "when " + condition->text;
+    }
     const std::string& name = transition.guards.front().callback.name;
     return "when " + (name.empty() ? "its condition held"
                                    : (transition.guards.front().negated ? "not " : "") + name);

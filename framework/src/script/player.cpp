@@ -80,8 +80,9 @@ Result<void> ScriptPlayer::apply(const Step& step) {
       return failed_if(step, over ? "" : skip_state(step));
     case checkpoint:
       if (over) break;
-      if (is_pausing())
+      if (is_pausing()) {
         return failed_if(step, "a restore waits for the end of a pause; resume first");
+      }
       if (!hooks_.checkpoint) return call_hook(step, {});
       return placed_at(step, hooks_.checkpoint());
     case pause:

@@ -114,8 +114,9 @@ class Recorder::Listener final : public detail::Probe, detail::Alarm {
 
   void on_sent(const Chart& flow, const Event& event, bool from_outside) override {
     if (!from_outside || phase_ != Phase::recording) return;
-    if (is_spawned(flow))
+    if (is_spawned(flow)) {
       return note_gap(detail::as_word(event.name()) + " was sent to a spawned flow");
+    }
     if (is_inner(flow)) return;
     Step step{.kind = Step::Kind::send,
               .name = std::string{event.name()},
@@ -138,8 +139,9 @@ class Recorder::Listener final : public detail::Probe, detail::Alarm {
   void on_variable_set(const Chart& flow, detail::VariableId id, bool from_outside) override {
     if (!from_outside || phase_ == Phase::done) return;
     const auto [path, value] = detail::variable_in(flow, id);
-    if (phase_ == Phase::idle)
+    if (phase_ == Phase::idle) {
       return writer_.add_comment(path + " was set before the start, which a replay lacks");
+    }
     catch_up();
     writer_.add(detail::make_set(path, text_of(value)));
   }
