@@ -111,7 +111,10 @@ class Restorer {
 
   void prepare(Activation& state, const Save::State& saved) {
     const CompiledState& compiled = *state.compiled;
-    if (compiled.runs_commands) {
+    if (compiled.runs_commands && saved.cause.empty()) {
+      Cause none;
+      chart_.node_of(state).remember(none, renames_.find(saved.from), false);
+    } else if (compiled.runs_commands) {
       const RestoredCause cause{*chart_.definition(), saved.cause};
       Cause view = cause.view();
       chart_.node_of(state).remember(view, renames_.find(saved.from), false);

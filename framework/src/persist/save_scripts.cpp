@@ -42,7 +42,6 @@ void keep_only_running(std::vector<Save::Entry>& entries) {
 }  // namespace
 
 void CommandSaver::save_script(CommandNode& command, Save::Command& saved) {
-  if (command.youngest_child() == nullptr) return;
   describe(command, saved.saved, saved.elapsed, saved.progress);
   count(saved.progress);
 }

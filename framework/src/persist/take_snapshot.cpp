@@ -180,6 +180,7 @@ class SnapshotBuilder final : public CommandSaver {
     const Execution execution{*command};
     saved.saved = text_of(*command);
     if (spec.flow) add_inner_flow(*command, saved.inner);
+    if (command->youngest_child() == nullptr) return;
     save_script(*command, saved);
     if (saved.progress.empty()) return;
     for_each_in_line(*command, [&](const Node& each) { saved.ranks.push_back(own_rank_of(each)); });
