@@ -35,6 +35,7 @@ EVENTS = [
     Row("beside_when", "The same, with a `when` elsewhere in the flow", "bare"),
     Row("large_flow", "The same, in a ring of 10,000 states", "bare"),
     Row("guarded", "With a guard and an action"),
+    Row("expression_guard", "`bare`, with the guard `herbs >= needed and not done`", "guarded"),
     Row("nested", "Leaves three levels and enters three"),
     Row("guarded_nested", "The same, with a guard and an action"),
     Row("regions", "A transition in each of three regions"),

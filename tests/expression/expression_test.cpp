@@ -1,3 +1,7 @@
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
 #include <gtest/gtest.h>
 
 #include "fuzz/respell_expression.hpp"
@@ -171,6 +175,19 @@ TEST(Expression, ItIsSpelledInTheOtherDialectIfThatCanSayIt) {
             "(not done) == in 'two words' and speed / 2.0 > 1.0");
   EXPECT_EQ(respelled("herbs / 2", yaml, scxml), "nothing");
   EXPECT_EQ(respelled("limit > 1s", yaml, scxml), "nothing");
+}
+
+TEST(Expression, TheFuzzersCorpusHolds) {
+  Sandbox box;
+  int files = 0;
+  for (const auto& file :
+       std::filesystem::directory_iterator{SCENEFLOW_SOURCE_DIR "/tests/fuzz/corpus/expression"}) {
+    const std::string text =
+        (std::ostringstream{} << std::ifstream{file.path(), std::ios::binary}.rdbuf()).str();
+    EXPECT_EQ(compile_and_respell(box, text), "") << file.path();
+    ++files;
+  }
+  EXPECT_GT(files, 0);
 }
 
 TEST(Expression, APlaceIsFoundAcrossQuotesEntitiesAndLineBreaks) {

@@ -21,9 +21,8 @@ std::vector<EventPattern> patterns_of(std::span<const EventSpec> events) {
 Value beside(Value value, int side) {
   if (value.type == ValueType::number) return Value::of_number(value.number + side * 0.001);
   const std::int64_t step = value.type == ValueType::duration ? Duration{1ms}.count() : 1;
-  if (std::abs(value.whole) < std::numeric_limits<std::int64_t>::max() / 2) {
-    value.whole += side * step;
-  }
+  constexpr std::int64_t far_out = std::numeric_limits<std::int64_t>::max() / 2;
+  if (value.whole > -far_out && value.whole < far_out) value.whole += side * step;
   return value;
 }
 
@@ -146,7 +145,11 @@ std::vector<std::optional<std::string>> Payloads::of(const std::string& event,
   }
   std::map<std::string, std::vector<std::string>> texts;
   for (auto& [read, known] : values) {
-    if (read.second != ValueType::boolean) known.push_back(other_than(known, read.second));
+    // A variable that has taken the other text needs one more, and from then on those two take
+    // turns.
+    const bool has_others = std::ranges::count(known, "other_", &Value::text) > 0;
+    if (read.second != ValueType::boolean && !has_others)
+      known.push_back(other_than(known, read.second));
     for (const Value& value : known) texts[read.first].push_back(text_of(value));
   }
 

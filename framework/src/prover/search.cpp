@@ -62,7 +62,7 @@ Proof Search::run() {
 }
 
 bool Search::is_within_limits() {
-  if (graph_.closed() % 1024 == 0 && settings_.progress)
+  if (graph_.closed() % 64 == 63 && settings_.progress)
     settings_.progress(graph_.closed(), situations_.size());
   const std::size_t allowed = std::max(least_memory / memory_per_situation, settings_.limit);
   if (situations_.size() - 1 > settings_.limit) {
