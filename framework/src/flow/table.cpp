@@ -207,6 +207,8 @@ void Table::add_rule(const CompiledState& state, const Transition& transition) {
   }
   rule.graceful = transition.via.has_value();
   rule.only_calls_guards = std::ranges::all_of(rule.guards, &CompiledGuard::invoke);
+  rule.is_decision = rule.guards.size() == 1 && !rule.polled && !rule.only_calls_guards &&
+                     rule.guards.first->function != nullptr;
   rule.consumes = transition.consume;
   add_routes(rule, state);
   rule.may_wait = may_wait(rule);

@@ -92,6 +92,7 @@ struct Rule {
   /// To ask it is to call its guards: none is `in_state`, and as a `when` it cannot be there
   /// already.
   bool only_calls_guards;
+  bool is_decision;  // its only guard has a `Decision`, and it is not polled
   bool consumes;
   const Rule* next_alike;  // the state's next rule that may take an event that this one takes
   const Route* choices;    // for `Move::best` and `Move::random`, one for each target

@@ -52,8 +52,8 @@ Enabled ask_guard(Chart& chart, const Cause& cause, GuardMode mode, const Guard&
   return holds ? Enabled::yes : Enabled::no;
 }
 
-SCENEFLOW_NOINLINE static Enabled ask_each(Chart& chart, const Cause& cause, GuardMode mode,
-                                           Run<CompiledGuard> guards, Activation& state) noexcept {
+Enabled ask_guards(Chart& chart, const Cause& cause, GuardMode mode, Run<CompiledGuard> guards,
+                   Activation& state) noexcept {
   for (const CompiledGuard& each : guards) {
     const Enabled answer = ask_guard(chart, cause, mode, *each.guard, state);
     if (answer != Enabled::yes) return answer;
@@ -61,17 +61,9 @@ SCENEFLOW_NOINLINE static Enabled ask_each(Chart& chart, const Cause& cause, Gua
   return Enabled::yes;
 }
 
-Enabled ask_guards(Chart& chart, const Cause& cause, GuardMode mode, Run<CompiledGuard> guards,
-                   Activation& state) noexcept {
-  // Leading decisions are made here, in a loop that calls nothing and so saves no registers.
-  for (; !guards.empty(); ++guards.first) {
-    const CompiledGuard& each = *guards.first;
-    if (each.invoke != nullptr || each.function == nullptr)
-      return ask_each(chart, cause, mode, guards, state);
-    if (!static_cast<const Decision*>(each.function)->holds(variables_of(chart).data()))
-      return Enabled::no;
-  }
-  return Enabled::yes;
+SCENEFLOW_NOINLINE Enabled decide(const Chart& chart, const Rule& rule) noexcept {
+  const auto& decision = *static_cast<const Decision*>(rule.guards.first->function);
+  return decision.holds(variables_of(chart).data()) ? Enabled::yes : Enabled::no;
 }
 
 }  // namespace sceneflow::detail

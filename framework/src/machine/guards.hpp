@@ -37,6 +37,9 @@ SCENEFLOW_API Enabled ask_guard(Chart& chart, const Cause& cause, GuardMode mode
 SCENEFLOW_API Enabled ask_guards(Chart& chart, const Cause& cause, GuardMode mode,
                                  Run<CompiledGuard> guards, Activation& state) noexcept;
 
+/// The same for a rule that `is_decision`.
+SCENEFLOW_API Enabled decide(const Chart& chart, const Rule& rule) noexcept;
+
 /// The same for guards that are all calls into the game, in a running chart that has no overrides.
 SCENEFLOW_INLINE Enabled call_guards(Chart& chart, const Cause& cause, GuardMode mode,
                                      Run<CompiledGuard> guards, Activation& state) noexcept {

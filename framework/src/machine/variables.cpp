@@ -66,6 +66,9 @@ void set_variable_now(Chart& chart, VariableId id, Value value) {
 
 Enabled ask_expression(Chart& chart, const Cause& cause, GuardMode mode,
                        const Expression& condition, Activation& state) noexcept {
+  if (const Decision& decision = condition.term->decision; !decision.empty()) {
+    return decision.holds(variables_of(chart).data()) ? Enabled::yes : Enabled::no;
+  }
   ChartEvaluator evaluator{chart, cause, mode, state};
   Enabled answer = Enabled::failed;
   attempt(

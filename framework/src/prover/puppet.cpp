@@ -5,6 +5,7 @@
 #include "machine/inner_flows.hpp"
 #include "machine/life_cycle.hpp"
 #include "persist/restore.hpp"
+#include "prover/byte_table.hpp"
 #include "script/step_targets.hpp"
 
 namespace sceneflow::detail::proving {
@@ -45,6 +46,7 @@ void Puppet::load(const Save* save) {
 Puppet::Effect Puppet::play(const GameMove* move) {
   using enum Step::Kind;
   has_met_goal_ = false;
+  trail_.clear();
   effect_ = move != nullptr && move->step.kind == send ? Effect::nothing : Effect::anything;
   choices.begin_step();
   if (move == nullptr) {
@@ -66,10 +68,15 @@ Puppet::Effect Puppet::play(const GameMove* move) {
   return effect_;
 }
 
-void Puppet::before_transition(const Chart& flow, const Plan& plan, const Cause& /*cause*/) {
+void Puppet::before_transition(const Chart& flow, const Plan& plan, const Cause& cause) {
+  // A fault may have cut a list of actions short, anywhere.
+  if (const Outcome* outcome = cause.outcome(); outcome && !outcome->ok())
+    trail_ += outcome->reason();
   const Transition* transition = plan.rule != nullptr ? plan.rule->transition : nullptr;
   const bool is_quiet = transition != nullptr && !flow.is_inner &&
                         !is_outcome(transition->trigger) && changes_only_variables(*transition);
+  put_number(trail_, transition != nullptr ? transition->number + 1 : 0);
+  put_number(trail_, plan.route->targets.empty() ? root_state : plan.route->targets.front());
   effect_ = std::max(effect_, is_quiet ? Effect::variables : Effect::anything);
 }
 

@@ -41,6 +41,9 @@ class Puppet final : public LoneMachine, public Probe {
   /// Null stands for the start. `choices` has the answers afterwards.
   Effect play(const GameMove* move);
 
+  /// Equal for two moves that have taken the same transitions to the same targets.
+  [[nodiscard]] const std::string& trail() const noexcept { return trail_; }
+
   /// Whether the last move has entered the goal, however briefly.
   [[nodiscard]] bool has_met_goal() const noexcept { return has_met_goal_; }
   [[nodiscard]] bool is_at_goal() const;
@@ -55,6 +58,7 @@ class Puppet final : public LoneMachine, public Probe {
   void on_state(const Chart& flow, const CompiledState& state, Moment moment) override;
 
   const CompiledState* goal_;
+  std::string trail_;
   Effect effect_ = Effect::nothing;
   bool has_met_goal_ = false;
 };

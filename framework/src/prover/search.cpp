@@ -15,6 +15,7 @@ namespace {
 using Verdict = Proof::Verdict;
 
 constexpr std::uint32_t no_label = ~std::uint32_t{0};
+constexpr std::size_t most_trails = 1'000'000;
 constexpr std::size_t most_held_events = 100;
 constexpr std::size_t most_combinations = 65'536;  // of answers to one move
 /// Lists grow by doubling, so the process may need half as much again.
@@ -137,7 +138,7 @@ void Search::try_move(NodeId node, MoveId id, bool only_the_table_listens) {
       stand_ = keeps_control ? Stand::other_values : Stand::elsewhere;
       const auto reached = keeps_control ? situations_.add(situations_.control_of(node),
                                                            variables_of(puppet_->chart()))
-                                         : add_situation(move);
+                                         : follow_trail(node, id);
       if (reached) note_edge(node, id, reached->first, reached->second);
     }
     if (proof_.verdict != Verdict::sound || !puppet_->choices.try_next()) break;
@@ -148,6 +149,26 @@ void Search::try_move(NodeId node, MoveId id, bool only_the_table_listens) {
     }
   }
   puppet_->choices.forks.clear();
+}
+
+/// Where the same move has taken the same transitions from the same control before, no save is
+/// needed.
+std::optional<std::pair<NodeId, bool>> Search::follow_trail(NodeId from, MoveId id) {
+  const GameMove* move = id != 0 ? &moves_[id] : nullptr;
+  if (!survey_.transitions_tell_all || !puppet_->chart().running() ||
+      trails_.size() >= most_trails) {
+    return add_situation(move);
+  }
+  std::string key;
+  put_number(key, situations_.control_of(from));
+  put_number(key, id);
+  const std::uint32_t trail = trails_.add(key += puppet_->trail()).first;
+  trail_ends_.resize(trails_.size(), no_control);
+  if (trail_ends_[trail] != no_control)
+    return situations_.add(trail_ends_[trail], variables_of(puppet_->chart()));
+  const auto reached = add_situation(move);
+  if (reached) trail_ends_[trail] = situations_.control_of(reached->first);
+  return reached;
 }
 
 void Search::note_edge(NodeId from, MoveId move, NodeId to, bool is_new) {

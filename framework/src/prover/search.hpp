@@ -55,6 +55,7 @@ class Search {
   const Moves::Offer& offer_at(ControlId control);
   void try_move(NodeId node, MoveId move, bool only_the_table_listens);
   std::optional<std::pair<NodeId, bool>> add_situation(const GameMove* move);
+  std::optional<std::pair<NodeId, bool>> follow_trail(NodeId from, MoveId id);
   void note_edge(NodeId from, MoveId move, NodeId to, bool is_new);
   void give_up(std::string why);
   std::uint32_t label_of(MoveId move);
@@ -76,6 +77,8 @@ class Search {
 
   std::vector<const Moves::Offer*> offers_;  // by control
   std::map<std::pair<std::vector<MoveId>, bool>, Moves::Offer> distinct_offers_;
+  ByteTable trails_;
+  std::vector<ControlId> trail_ends_;
   ByteTable label_keys_;
   std::vector<Label> labels_;
   std::vector<std::uint32_t> plain_labels_;  // by move

@@ -21,12 +21,18 @@ struct Surveyor {
     if (action.kind == raise || action.kind == send || (action.kind == send_up && is_inner)) {
       sent.insert(action.text);
     }
+    if (action.kind == choose ||
+        (action.kind != set && action.kind != call && action.kind != log &&
+         (action.args || action.expression || !action.parameters.empty()))) {
+      survey.transitions_tell_all = false;
+    }
     if (action.expression) read(*action.expression);
     for (const Parameter& parameter : action.parameters) read(parameter.value);
   }
 
   void operator()(const Transition& transition) {
     for (const EventSpec& event : transition.events) want(event.name);
+    survey.transitions_tell_all &= !transition.delay_variable;
     survey.draws |= transition.move == Move::random;
     survey.goes_back |= transition.move == Move::back;
     survey.has_exit_commands |= transition.via || transition.overlap;
@@ -50,6 +56,7 @@ struct Surveyor {
   }
 
   void operator()(const CommandSpec& command) {
+    survey.transitions_tell_all &= !command.script && !command.flow;
     if (!command.success_event.empty()) sent.insert(command.success_event);
     if (command.flow && std::ranges::count(survey.flows, command.flow.get()) == 0) {
       survey.flows.push_back(command.flow.get());
@@ -100,6 +107,8 @@ Survey::Survey(const Definition& outermost) : flows{&outermost} {
       Walk{surveyor}.state(state);
     }
   }
+  transitions_tell_all &=
+      !has_exit_commands && !has_late_variables && !outermost.model.variables.empty();
   for (const std::string& name : wanted_events) {
     const auto is_below = [&](const char* word) { return EventPattern{word}.matches(Event{name}); };
     const auto below = surveyor.sent.lower_bound(name + '.');

@@ -25,6 +25,9 @@ struct Survey {
   bool asks_the_game = false;
   bool draws = false;
   bool has_late_variables = false;
+  /// What a move does to all but the variables follows from the transitions that it takes. No
+  /// script, inner flow, graceful exit, delay or payload depends on a variable in some other way.
+  bool transitions_tell_all = true;
   bool goes_back = false;
   bool has_exit_commands = false;  // which `sceneflow run` ends at once
 };
