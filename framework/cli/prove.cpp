@@ -36,8 +36,9 @@ std::string report_of(const Proof& proof, const Request& request) {
   using detail::printable;
   std::string text = printable(headline(proof, request)) + '\n';
   if (proof.verdict == Proof::Verdict::sound) {
-    for (const std::string& each : request.always)
+    for (const std::string& each : request.always) {
       text += printable(in_quotes(each)) + " always holds.\n";
+    }
   } else if (proof.verdict != Proof::Verdict::undecided) {
     text += proof.script.empty() ? "That is so from the start.\n"
                                  : "The shortest script that leads there:\n";

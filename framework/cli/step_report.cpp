@@ -75,8 +75,9 @@ std::string as_json(const StepReport& report) {
   if (report.status == RunStatus::faulted) line["reason"] = json_string(report.reason);
   if (!report.variables.empty()) {
     json::object& variables = line["vars"].emplace_object();
-    for (const auto& [path, value] : report.variables)
+    for (const auto& [path, value] : report.variables) {
       variables[json_string(path)] = json_value(value);
+    }
   }
   return json::serialize(line) + '\n';
 }

@@ -42,11 +42,13 @@ class FlowMaker {
     const std::string move = pick(moves);
     std::string text =
         '{' + (move.starts_with('{') ? move.substr(1, move.size() - 2) : "to: " + move);
-    if (one_in(2))
+    if (one_in(2)) {
       text += ", if: " + pick({"n < 2", "n != 1", "f", "not f", "n == 2 or f", "lucky",
                                "not lucky and n > 0", "in c", "in b"});
-    if (one_in(2))
+    }
+    if (one_in(2)) {
       text += ", set: {" + pick({"n: (n + 1) % 3", "n: 0", "f: not f", "f: true"}) + '}';
+    }
     return text + '}';
   }
 

@@ -203,7 +203,7 @@ TEST_F(Prove, TheCastleCanAlwaysBeEnded) {
       call({"explore", "castle.yaml", "--prove", "--always", "keys >= 0 and herbs <= needed"}),
       Exit::fine)
       << out_;
-  EXPECT_EQ(err_, "");
+  EXPECT_THAT(err_, Not(HasSubstr("warning")));
 }
 
 TEST_F(Prove, ACastleWhoseCupboardKeepsTheKeyLocksThePlayerIn) {

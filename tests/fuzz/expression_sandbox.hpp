@@ -24,8 +24,9 @@ class Sandbox {
     declare("done", Value::of_boolean(false));
     declare("limit", Value::of_duration(std::chrono::minutes{2}));
     declare("item", Value::of_text("herb"));
-    for (const char* name : {"ask", "far-away", "two words"})
+    for (const char* name : {"ask", "far-away", "two words"}) {
       model.states.emplace_back().name = name;
+    }
     Findings none;
     declare_variables(model, names_, none);
   }
@@ -50,8 +51,9 @@ class Sandbox {
     Value value = run.value(expression.term->root());
     if (const Decision& quick = expression.term->decision; !quick.empty()) {
       ++decisions;
-      if (Value::of_boolean(quick.holds(model.first_values.data())) != value)
+      if (Value::of_boolean(quick.holds(model.first_values.data())) != value) {
         refuse("the decision differs: " + expression.text);
+      }
     }
     if (run.trouble() != Trouble::none) return {{}, run.trouble(), run.complaint()};
     return {std::move(value), Trouble::none, {}};

@@ -12,8 +12,9 @@ inline std::string compile_and_respell(Sandbox& box, std::string_view text) {
   for (const Dialect dialect : {Dialect::yaml, Dialect::scxml}) {
     const auto compiled = box.compile(std::string{text}, dialect);
     if (const auto* mistake = std::get_if<Mistake>(&compiled)) {
-      if (mistake->offset > text.size() || mistake->message.empty())
+      if (mistake->offset > text.size() || mistake->message.empty()) {
         return "a mistake has no place";
+      }
       continue;
     }
     const auto& expression = std::get<Expression>(compiled);
@@ -26,8 +27,9 @@ inline std::string compile_and_respell(Sandbox& box, std::string_view text) {
     const std::optional<std::string> respelled = spelled_in(other, expression);
     if (!respelled || text.size() > deepest_expression) continue;  // it may grow past a limit
     const auto again = box.compile(*respelled, other);
-    if (const auto* mistake = std::get_if<Mistake>(&again))
+    if (const auto* mistake = std::get_if<Mistake>(&again)) {
       return *respelled + ": " + mistake->message;
+    }
     // SCXML has no integers, so only from there is the value sure to be the same.
     if (dialect == Dialect::scxml &&
         box.evaluate(std::get<Expression>(again)).value != answer.value) {

@@ -40,8 +40,9 @@ Lines play_everything(bool saves) {
     if (half == 7) quest.machine.send(Event{"offer", "4"});
     if (half == 8) quest.game.is_night = true;
     if (half == 16) quest.machine.send("nod");
-    for (const std::string& entry : quest.take_log())
+    for (const std::string& entry : quest.take_log()) {
       seen.push_back(std::to_string(half * 5) + ' ' + entry);
+    }
   }
   seen.push_back(quest.where());
   return seen;

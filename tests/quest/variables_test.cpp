@@ -145,8 +145,9 @@ TEST(Variables, AMistakeIsAnErrorAtLoad) {
       {"{enter: {bow: {low: true}}}", "4:20: the action 'bow' takes no args"},
       {"{script: [{id: x, do: bow}, {id: x, do: bow}]}", "4:34: the id 'x' is taken on line 4"},
   };
-  for (const auto& [state, problem] : cases)
+  for (const auto& [state, problem] : cases) {
     EXPECT_THAT(problems(state), OnlyProblem(problem)) << state;
+  }
 }
 
 TEST(Variables, CppReadsAndSetsThemByType) {

@@ -60,8 +60,9 @@ std::optional<Duration> MachineRef::time_left(std::string_view state) const {
     return std::nullopt;
   }
   chart_of(*this).scheduler.loop.look_at_clock();
-  if (active->node->wait() != detail::Wait::timer)
+  if (active->node->wait() != detail::Wait::timer) {
     return Duration::zero();  // it waits for the next frame
+  }
   return std::max(active->node->time_left(), Duration::zero());
 }
 

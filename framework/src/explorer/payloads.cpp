@@ -148,8 +148,9 @@ std::vector<std::optional<std::string>> Payloads::of(const std::string& event,
     // A variable that has taken the other text needs one more, and from then on those two take
     // turns.
     const bool has_others = std::ranges::count(known, "other_", &Value::text) > 0;
-    if (read.second != ValueType::boolean && !has_others)
+    if (read.second != ValueType::boolean && !has_others) {
       known.push_back(other_than(known, read.second));
+    }
     for (const Value& value : known) texts[read.first].push_back(text_of(value));
   }
 

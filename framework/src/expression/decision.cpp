@@ -34,8 +34,9 @@ bool Decision::add(const Operation& condition, std::uint16_t if_true, std::uint1
   const int side = left->op == Operator::variable ? 1 : -1;
   if (side < 0) std::swap(left, right);
   const bool is_constant = right->op == Operator::literal;
-  if (left->op != Operator::variable || (!is_constant && right->op != Operator::variable))
+  if (left->op != Operator::variable || (!is_constant && right->op != Operator::variable)) {
     return false;
+  }
   const auto next = [&](int order) { return is_true_of(op, order * side, 0) ? if_true : if_false; };
   comparisons_.push_back({left->index,
                           is_constant ? constant : right->index,

@@ -248,7 +248,7 @@ std::string Evaluator::complaint() const {
 }
 
 std::string Evaluator::complaint(const Expression& expression) const {
-  const std::string what = complaint() + ", in " + in_quotes(printable(expression.text));
+  std::string what = complaint() + ", in " + in_quotes(printable(expression.text));
   const Problem where = problem_at(place_in(expression, culprit_->offset), {}, {});
   if (where.file.empty()) return what;
   return where.file + ':' + std::to_string(where.line) + ':' + std::to_string(where.column) + ": " +

@@ -69,7 +69,7 @@ class SCENEFLOW_API Evaluator {
   std::int64_t scale(const Operation& arithmetic);
   double real(const Operation& arithmetic);
   std::string_view text(const Operation& operation, std::string& room);
-  void append(const Operation& operation, std::string& text);
+  void append(const Operation& operation, std::string& joined);
   const Value& late_variable(const Operation& variable);
   Value payload(const Operation& operation);
   double ask(const Operation& callback);

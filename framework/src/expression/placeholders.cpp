@@ -31,8 +31,9 @@ Args expanded_within(const Args& args, FunctionRef<const Value&(std::string_view
   if (!has_placeholders(args)) return args;
   const ArgsNode& written = node_of(args);
   ArgsNode node{written.kind, {}, {}, written.place};
-  for (const Args& item : written.items)
+  for (const Args& item : written.items) {
     node.items.push_back(expanded_within(item, value_of, added));
+  }
   split_at_placeholders(
       written.text, [&](std::string_view piece) { node.text += piece; },
       [&](std::string_view name, std::size_t /*offset*/) {

@@ -53,8 +53,9 @@ bool is_valid(const Value& value) noexcept {
 }
 
 std::string limit_of(ValueType type) {
-  if (type == ValueType::text)
+  if (type == ValueType::text) {
     return "past the limit of " + std::to_string(longest_text) + " bytes";
+  }
   return type == ValueType::duration ? "past the limit of 285 years" : "not finite";
 }
 

@@ -85,7 +85,7 @@ class ExpressionCompiler {
     expression.term = std::make_shared<const Term>(std::move(std::get<Term>(compiled)));
     const auto& operations = expression.term->operations;
     if (const auto reader = std::ranges::find_if(operations, reads_event, &Operation::op);
-        reader != operations.end() && event == EventAtHand::never) {
+        reader != operations.end() && event == EventAtHand::no) {
       findings_.error(place_in(expression, reader->offset),
                       "there is no event here; keep what you need in a variable when it comes");
     }

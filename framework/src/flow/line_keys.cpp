@@ -14,8 +14,9 @@ class ContentHash {
  public:
   [[nodiscard]] std::string text() const {
     std::string digits = "#";
-    for (unsigned shift = 64; shift > 16;)
+    for (unsigned shift = 64; shift > 16;) {
       digits += in_hex(static_cast<char>(hash_ >> (shift -= 8)));
+    }
     return digits;
   }
 

@@ -5,7 +5,7 @@
 namespace sceneflow::detail {
 
 /// Whether an event can be the cause where a guard, action or target stands.
-enum class EventAtHand : bool { never, perhaps };
+enum class EventAtHand : bool { no, perhaps };
 
 /// Visits all of a model that can name a variable, however deep in scripts and branches. Each is
 /// visited before what is inside it. A visitor has those of these calls that it wants:
@@ -49,7 +49,7 @@ class Walk {
     if (!spec.script) return;
     for_each_line(spec.script->lines, [this](Line& line) {
       visit(line);
-      for (Guard& guard : line.guards) visit(guard, EventAtHand::never);
+      for (Guard& guard : line.guards) visit(guard, EventAtHand::no);
       if (line.command) command(*line.command);
       actions(line.actions, EventAtHand{line.kind == Line::Kind::wait_for});
     });

@@ -40,8 +40,9 @@ std::string set_variable_from_text(const MachineRef& machine, std::string_view p
   const VariablePlace& place = found.value();
   const ValueType type = place.variable().type;
   std::optional<Value> value = parse_value(text, type);
-  if (!value)
+  if (!value) {
     return in_quotes(path) + " is " + with_article(type) + ", and cannot be " + in_quotes(text);
+  }
   if (place.chart == nullptr) return "the flow that has " + in_quotes(path) + " is not running";
   set_variable_now(*place.chart, place.id, std::move(*value));
   return {};

@@ -112,8 +112,9 @@ void tell_of_log(Chart& chart, const Action& action, Activation& state, const Ca
 bool run_call(Chart& chart, const Action& action, Activation& state, const Cause& cause) {
   chart.tell_monitors(Interest::actions, [&](Monitor& each) { each.on_action(chart, action); });
   if (chart.phase == Chart::Phase::over) return true;
-  if (action.args)
+  if (action.args) {
     return call_with_args(chart, cause, {}, action.callback, *action.args, state).has_value();
+  }
   action.callback.invoke(action.callback.address(), chart.controller, cause);
   return true;
 }

@@ -21,12 +21,14 @@ void Overlap::start(Chart& chart, const Plan& plan, Cause cause, LeftStates&& le
   const bool is_history = named.shape == CompiledState::Shape::history;
   Activation& target = *chart.find(is_history ? *named.parent : named, *plan.domain);
   const Activation* outermost = &target;
-  while (outermost != plan.domain && outermost->parent != plan.domain)
+  while (outermost != plan.domain && outermost->parent != plan.domain) {
     outermost = outermost->parent;
+  }
 
   StateNode& scope = chart.node_of(target);
-  if (!target.compiled->runs_commands && &target != plan.domain)
+  if (!target.compiled->runs_commands && &target != plan.domain) {
     scope.remember(cause, plan.from, false);
+  }
   const CommandSpec* spec = scope.with_values(*plan.rule->transition->overlap);
   if (spec == nullptr) return scope.fail(expansion_fault());
   Overlaps& all = chart.part<Overlaps>();

@@ -95,11 +95,13 @@ std::optional<std::string> path_to(const Chart& flow, const Chart& top) {
   for (const Chart* at = &flow; at != &top; at = &chart_of(*at->owner())) {
     if (at->owner() == nullptr) return std::nullopt;
     const CommandNode& command = at->owner()->parent()->as_command();
-    if (command.role() != Role::top || CommandSlot{command.position()} != CommandSlot::own)
+    if (command.role() != Role::top || CommandSlot{command.position()} != CommandSlot::own) {
       return std::nullopt;
+    }
     const CompiledState& state = *static_cast<StateNode*>(command.parent())->state()->compiled;
-    if (state.parent == nullptr || state.command == nullptr || !state.command->flow)
+    if (state.parent == nullptr || state.command == nullptr || !state.command->flow) {
       return std::nullopt;
+    }
     path.insert(0, std::string{state.name} + '/');
   }
   return path;

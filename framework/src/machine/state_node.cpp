@@ -39,8 +39,9 @@ struct StateNode::Resumed {
 StateNode::StateNode(Chart& chart, Activation& state) noexcept : Scope(chart), state_(&state) {
   Node* owner = chart.owner();
   Node* above = nullptr;
-  for (const Activation* at = state.parent; at != nullptr && above == nullptr; at = at->parent)
+  for (const Activation* at = state.parent; at != nullptr && above == nullptr; at = at->parent) {
     above = at->node;
+  }
   const bool dormant = state.is_dormant();
   run_below(above != nullptr ? above : owner, chart.pauses_below(owner) + (dormant ? 1U : 0U));
   pin();  // until `release`, so that the exit actions still have the resources
@@ -101,8 +102,9 @@ Cause StateNode::cause(const CommandNode& command) const noexcept {
 
 void StateNode::keep_progress(CommandSlot slot, const SharedProgress& progress) noexcept {
   if (ending()) return;
-  if (!state_->is_dormant() && (!state_->compiled->model->rebuild || slot == CommandSlot::via))
+  if (!state_->is_dormant() && (!state_->compiled->model->rebuild || slot == CommandSlot::via)) {
     return;
+  }
   if (!try_allocating([&] { keep<KeptProgress>(rebuilt(slot), progress); })) {
     scheduler().on_out_of_memory();
   }
@@ -292,8 +294,9 @@ void StateNode::on_side_command_ended(CommandNode& command) noexcept {
     if (command.outcome().ok()) return;
     if (!state_->succeeded) return command.report_fault();
   }
-  if (!command.outcome().ok())
+  if (!command.outcome().ok()) {
     return chart.queue_outcome(*state_, std::move(command.outcome()), false);
+  }
   const std::size_t index = command.position() - static_cast<std::size_t>(with_slot(0));
   const std::string& event = state_->compiled->model->with[index].success_event;
   if (!event.empty() && chart.running() && !try_allocating([&] { chart.raise(event); })) {

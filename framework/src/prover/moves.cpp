@@ -50,8 +50,9 @@ void Moves::look_at(const StateView& view, bool is_routed) {
     is_routed = is_routed || (!is_ending && !state.rules(Topic::fault).empty());
     if (view.next_timer != never) timers_.push_back({&state, view.next_timer});
     // Any event has such a rule asked again, and the game's guard may have changed.
-    if (state.has_guarded_always && survey_.asks_the_game)
+    if (state.has_guarded_always && survey_.asks_the_game) {
       add({.kind = Step::Kind::send, .name = "anything"});
+    }
     if (survey_.skippable.contains(state.model) && !view.commands.empty() &&
         state.path[0] == &survey_.flows.front()->table[root_state] && state.parent != nullptr) {
       add({.kind = Step::Kind::skip, .name = std::string{state.name}});
@@ -68,8 +69,9 @@ void Moves::look_at(const StateView& view, bool is_routed) {
 }
 
 void Moves::look_at(const CommandView& command, const StateView& owner, bool is_routed) {
-  if (command.wait.kind == WaitKind::timer)
+  if (command.wait.kind == WaitKind::timer) {
     timers_.push_back({owner.state, command.wait.time_left});
+  }
   if (command.wait.kind == WaitKind::event) add_sends(command.wait.event, offer_.moves);
   if (command.wait.kind == WaitKind::event || !command.inner_flow.empty()) {
     offer_.only_the_table_listens = false;
@@ -133,8 +135,9 @@ void Moves::add(const Step& step) {
 const std::vector<MoveId>& Moves::sends_for(const CompiledState& state, bool is_suspended) {
   const auto [entry, is_new] = sends_.try_emplace({&state, is_suspended});
   if (!is_new) return entry->second;
-  for (const EventSpec& deferred : state.model->defers)
+  for (const EventSpec& deferred : state.model->defers) {
     add_sends(deferred.pattern(), entry->second);
+  }
   if (is_suspended) return entry->second;
   for (const Rule& rule : state.rules(Topic::event)) add_sends(rule.event, entry->second);
   return entry->second;

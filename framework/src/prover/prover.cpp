@@ -33,8 +33,9 @@ class Prover {
         payloads_(survey_.flows) {}
 
   Proof run() {
-    if (!survey_.obstacle.empty())
+    if (!survey_.obstacle.empty()) {
       return {.verdict = Verdict::undecided, .detail = survey_.obstacle};
+    }
     sends_ = sends_with({});
     Proof proof = search_until_settled();
     // A finer search takes the place of a coarser one only if it decides, and decides otherwise.
@@ -133,8 +134,9 @@ class Prover {
 
   [[nodiscard]] std::vector<std::string> assumptions(const Search& search) const {
     std::vector<std::string> lines;
-    if (survey_.asks_the_game)
+    if (survey_.asks_the_game) {
       lines.emplace_back("The game's guards and scores can go either way at any time.");
+    }
     if (!survey_.own_events.empty()) {
       lines.push_back("Only the flow itself sends " +
                       join_text(survey_.own_events, ", ", in_quotes) + '.');

@@ -70,8 +70,9 @@ Puppet::Effect Puppet::play(const GameMove* move) {
 
 void Puppet::before_transition(const Chart& flow, const Plan& plan, const Cause& cause) {
   // A fault may have cut a list of actions short, anywhere.
-  if (const Outcome* outcome = cause.outcome(); outcome && !outcome->ok())
+  if (const Outcome* outcome = cause.outcome(); outcome && !outcome->ok()) {
     trail_ += outcome->reason();
+  }
   const Transition* transition = plan.rule != nullptr ? plan.rule->transition : nullptr;
   const bool is_quiet = transition != nullptr && !flow.is_inner &&
                         !is_outcome(transition->trigger) && changes_only_variables(*transition);
@@ -81,8 +82,9 @@ void Puppet::before_transition(const Chart& flow, const Plan& plan, const Cause&
 }
 
 void Puppet::on_state(const Chart& /*flow*/, const CompiledState& state, Moment moment) {
-  if (&state == goal_ && (moment == Moment::enter || moment == Moment::resume))
+  if (&state == goal_ && (moment == Moment::enter || moment == Moment::resume)) {
     has_met_goal_ = true;
+  }
 }
 
 bool Puppet::is_at_goal() const {

@@ -41,8 +41,9 @@ void compile_invariant(Expression& invariant, FlowVocabulary& names, Findings& f
 const Expression* Question::broken_in(Chart& outermost) const {
   for (const Expression& invariant : invariants) {
     RestingEvaluator evaluator{outermost};
-    if (!evaluator.holds(invariant.term->root()) || evaluator.trouble() != Trouble::none)
+    if (!evaluator.holds(invariant.term->root()) || evaluator.trouble() != Trouble::none) {
       return &invariant;
+    }
   }
   return nullptr;
 }
@@ -54,8 +55,9 @@ Result<Question> read_question(const Definition& flow, const ProofSettings& sett
     const Result<const CompiledState*> goal = locate_state(flow, *settings.reach);
     if (!goal) return Result<Question>{failure("--reach: " + goal.problems().front().message)};
     question.goal = goal.value();
-    if (question.goal->model->is_history())
+    if (question.goal->model->is_history()) {
       findings.error({}, "--reach: a history is never active");
+    }
   }
   Model model = settings.always.empty() ? Model{} : flow.model;
   const Callback unused;

@@ -63,8 +63,9 @@ Proof Search::run() {
 }
 
 bool Search::is_within_limits() {
-  if (graph_.closed() % 64 == 63 && settings_.progress)
+  if (graph_.closed() % 64 == 63 && settings_.progress) {
     settings_.progress(graph_.closed(), situations_.size());
+  }
   const std::size_t allowed = std::max(least_memory / memory_per_situation, settings_.limit);
   if (situations_.size() - 1 > settings_.limit) {
     proof_.detail = "the limit of " + std::to_string(settings_.limit) + " situations was met";
@@ -164,8 +165,9 @@ std::optional<std::pair<NodeId, bool>> Search::follow_trail(NodeId from, MoveId 
   put_number(key, id);
   const std::uint32_t trail = trails_.add(key += puppet_->trail()).first;
   trail_ends_.resize(trails_.size(), no_control);
-  if (trail_ends_[trail] != no_control)
+  if (trail_ends_[trail] != no_control) {
     return situations_.add(trail_ends_[trail], variables_of(puppet_->chart()));
+  }
   const auto reached = add_situation(move);
   if (reached) trail_ends_[trail] = situations_.control_of(reached->first);
   return reached;
@@ -297,8 +299,9 @@ std::map<std::string, std::size_t> Search::count_values(exploring::SeenValues* s
                                std::hash<double>{}(value.number) ^
                                std::hash<std::int64_t>{}(value.whole);
       std::unordered_set<std::size_t>& known = hashes[name];
-      if (known.size() < most && known.insert(hash).second && samples != nullptr)
+      if (known.size() < most && known.insert(hash).second && samples != nullptr) {
         (*samples)[name].push_back(value);
+      }
     }
   };
   for (NodeId node = 1; node < situations_.size(); ++node) {

@@ -53,7 +53,7 @@ class Search {
 
   void expand(NodeId node);
   const Moves::Offer& offer_at(ControlId control);
-  void try_move(NodeId node, MoveId move, bool only_the_table_listens);
+  void try_move(NodeId node, MoveId id, bool only_the_table_listens);
   std::optional<std::pair<NodeId, bool>> add_situation(const GameMove* move);
   std::optional<std::pair<NodeId, bool>> follow_trail(NodeId from, MoveId id);
   void note_edge(NodeId from, MoveId move, NodeId to, bool is_new);

@@ -74,8 +74,9 @@ struct Surveyor {
       if (!is_comparison(operation.op)) continue;
       for (const auto& [name, other] : {std::pair{operation.left, operation.right},
                                         std::pair{operation.right, operation.left}}) {
-        if (name->op == Operator::event_name && other->op == Operator::literal)
+        if (name->op == Operator::event_name && other->op == Operator::literal) {
           want(other->value.text);
+        }
       }
     }
   }

@@ -60,8 +60,9 @@ class ScriptMaker {
     }
     if (turn.move == nullptr || (turn.move->step == Step{} && script.size() > at)) return;
     const Step& step = turn.move->step;
-    if (at == 0 || !join(script[at - 1], step))
+    if (at == 0 || !join(script[at - 1], step)) {
       script.insert(script.begin() + std::ptrdiff_t(at), step);
+    }
   }
 
   Script script;
@@ -79,8 +80,9 @@ class ScriptMaker {
   }
 
   void set(const Answer& answer) {
-    if (answer.name.empty() || std::exchange(values_[answer.name], answer.value) == answer.value)
+    if (answer.name.empty() || std::exchange(values_[answer.name], answer.value) == answer.value) {
       return;
+    }
     script.push_back(
         {.kind = Step::Kind::set, .name = std::string{answer.name}, .value = answer.value});
   }

@@ -178,8 +178,9 @@ class ScriptCommand final : public Command<ScriptController> {
     flow_ = chart().definition();
     counterparts_.clear();
     const auto look = [this](const CommandSpec& spec) {
-      if (spec.script && spec.script->content == script_->content)
+      if (spec.script && spec.script->content == script_->content) {
         pair_up(script_->lines, spec.script->lines);
+      }
     };
     Walk{look}.state(*state_node().state()->compiled->model);
     if (counterparts_.empty()) Walk{look}.model(flow_->model);

@@ -29,8 +29,9 @@ void KnownNames::add(const State& state) {
   const Visitors visitor{[this](const Guard& guard, EventAtHand /*event*/) { add(guard); },
                          [this](const Action& action, EventAtHand /*event*/) {
                            add(action.expression);
-                           for (const Parameter& parameter : action.parameters)
+                           for (const Parameter& parameter : action.parameters) {
                              add(parameter.value);
+                           }
                          },
                          [this](const Target& target, EventAtHand /*event*/) {
                            add(scores, target.score.name);

@@ -29,8 +29,9 @@ std::optional<Args> parse_payload_entries(std::string_view text) {
   while (!words.at_end()) {
     const std::string word = words.word({});
     const std::string key{leading_word(word)};
-    if (key.empty() || !word.starts_with(key + '=') || !keys.insert(key).second)
+    if (key.empty() || !word.starts_with(key + '=') || !keys.insert(key).second) {
       return std::nullopt;
+    }
     map.items.push_back(keyed(key, word.substr(key.size() + 1)));
   }
   if (words.mistake() || keys.empty()) return std::nullopt;

@@ -76,8 +76,9 @@ T from_value([[maybe_unused]] std::string_view name, Value value) {
     return value.whole != 0;
   } else if constexpr (type == ValueType::integer) {
     const auto narrowed = static_cast<T>(value.whole);
-    if (std::cmp_not_equal(+narrowed, value.whole))
+    if (std::cmp_not_equal(+narrowed, value.whole)) {
       refuse_integer(name, std::to_string(value.whole));
+    }
     return narrowed;
   } else if constexpr (type == ValueType::number) {
     return static_cast<T>(value.number);
