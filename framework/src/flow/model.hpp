@@ -252,6 +252,8 @@ struct Model {
   std::vector<State> states{1};
   bool raises_done_events = false;    // SCXML's done.state.ID
   bool starts_commands_late = false;  // once the macrostep is over, if the state is still active
+  /// The start ends in the first stable configuration. What it sends arrives once time moves on.
+  bool rests_after_start = false;
   std::vector<const EventKind*> event_kinds;  // event types beyond those of the transitions
   std::vector<Variable> variables;
   /// Whether `$name` and `$$` mean something in the args of commands, guards, actions and events,

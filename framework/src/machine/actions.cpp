@@ -6,6 +6,7 @@
 #include "core/event_data.hpp"
 #include "core/names.hpp"
 #include "machine/inner_flows.hpp"
+#include "machine/life_cycle.hpp"
 #include "machine/state_node.hpp"
 #include "machine/variables.hpp"
 #include "steps/skip.hpp"
@@ -86,8 +87,8 @@ bool run_send(Chart& chart, const Action& action, Activation& state, const Cause
     return true;  // no event has a future
   } else if (action.kind == Kind::raise) {
     has_data(*event) ? chart.raise(std::move(*event)) : chart.raise(action.text);
-  } else if (action.delay > Duration::zero()) {
-    DelayedSend::start(chart, std::move(*event), action.id, action.delay);
+  } else if (action.delay > Duration::zero() || must_rest_first(chart)) {
+    DelayedSend::start(chart, std::move(*event), action.id, std::max(action.delay, Duration{1}));
   } else {
     send_to_itself(chart, *event);
   }

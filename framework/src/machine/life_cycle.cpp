@@ -14,6 +14,11 @@
 namespace sceneflow::detail {
 namespace {
 
+struct FirstStimulus final : Part<FirstStimulus, PartId::first_stimulus> {
+  explicit FirstStimulus(const Chart& /*chart*/) noexcept {}
+  std::uint32_t number = 0;
+};
+
 void leave_all(Chart& chart, const Outcome* outcome) noexcept {
   SCENEFLOW_ASSERT(chart.scheduler.in_step(), "a chart ends inside a step");
   if (chart.running()) {
@@ -55,7 +60,15 @@ bool reset(Chart& chart, bool keeps_variables) noexcept {
 void start(Chart& chart, std::span<const StateId> targets, bool keeps_variables) {
   const OwnerExecution execution{chart};
   if (!reset(chart, keeps_variables)) return;
+  if (chart.definition()->model.rests_after_start && !chart.is_inner) [[unlikely]] {
+    chart.part<FirstStimulus>().number = chart.scheduler.stimulus();
+  }
   Microstep{chart}.start(targets, has_flow(chart));
+}
+
+bool must_rest_first(Chart& chart) noexcept {
+  const auto* first = chart.parts.find<FirstStimulus>();
+  return first != nullptr && first->number == chart.scheduler.stimulus();
 }
 
 void go_to(Chart& chart, const CompiledState& target, CommandNode* substitute) {

@@ -22,6 +22,9 @@ namespace sceneflow::detail {
 SCENEFLOW_API void start(Chart& chart, std::span<const StateId> targets = {},
                          bool keeps_variables = false);
 
+/// Whether the stimulus that has started a flow with `rests_after_start` is still being handled.
+[[nodiscard]] bool must_rest_first(Chart& chart) noexcept;
+
 /// Goes to a state, starting if need be. The innermost active state around the target stays.
 /// `substitute` runs in place of the target's own command.
 void go_to(Chart& chart, const CompiledState& target, CommandNode* substitute = nullptr);

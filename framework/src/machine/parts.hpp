@@ -30,6 +30,7 @@ enum class PartId : unsigned char {
   embedded_machines,
   embedding,
   spawned_flows,
+  first_stimulus,
 };
 
 /// An optional part of a chart, which is made when it is first needed.

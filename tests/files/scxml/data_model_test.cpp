@@ -51,6 +51,24 @@ std::string add(const std::string& expression) {
 
 std::string on_entry(const std::string& actions) { return "<onentry>" + actions + "</onentry>"; }
 
+TEST(ScxmlData, OnlyTheStartOfAChartWithDataRestsBeforeWhatItSends) {
+  const std::string states =
+      "<state id='a'><onentry><send event='go'/></onentry><transition event='go' target='b'/>"
+      "</state><state id='b'><transition event='back' target='a'/></state>";
+  for (const std::string data : {"", "<datamodel><data id='n' expr='1'/></datamodel>"}) {
+    Lines log;
+    sceneflow::Loop loop;
+    sceneflow::StateMachine<Lines> machine{
+        loop, parse_flow(chart(data + states), registry()).value(), log};
+    machine.start();
+    EXPECT_TRUE(machine.is_in(data.empty() ? "b" : "a"));
+    loop.advance(1ns);
+    EXPECT_TRUE(machine.is_in("b"));
+    machine.send("back");
+    EXPECT_TRUE(machine.is_in("b"));
+  }
+}
+
 TEST(ScxmlData, TheManualsChartCountsHerbs) {
   Lines game;
   sceneflow::Loop loop;

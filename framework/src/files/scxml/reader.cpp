@@ -8,9 +8,20 @@
 #include "files/scxml/data_model.hpp"
 #include "files/scxml/outcome_events.hpp"
 #include "files/scxml/transitions.hpp"
+#include "flow/walk.hpp"
 
 namespace sceneflow::detail {
 namespace {
+
+bool has_data_or_payloads(const Model& model) {
+  bool found = !model.variables.empty();
+  auto look = [&](const Action& action, EventAtHand /*event*/) {
+    found = found || (action.kind == Action::Kind::send &&
+                      (action.args || action.expression || !action.parameters.empty()));
+  };
+  Walk{look}.model(model);
+  return found;
+}
 
 class ScxmlStateReader {
  public:
@@ -39,6 +50,7 @@ class ScxmlStateReader {
     }
     resolve_reentries();
     if (is_standard) route_outcome_events(context_, invokes_);
+    context_.model.rests_after_start = is_standard && has_data_or_payloads(context_.model);
   }
 
  private:
