@@ -1,3 +1,5 @@
+#include <sceneflow/observers.hpp>
+
 #include "screens.hpp"
 
 namespace statecharts::spawned_flow_test {
@@ -99,6 +101,20 @@ TEST_F(SpawnFlow, ItsMachineTakesCommandsOfItsOwnControllerTypeOnly) {
               testing::ThrowsMessage<std::exception>(testing::HasSubstr(
                   "execute<Work>: this command is for another controller type")));
   EXPECT_ANY_THROW(MachineRef{*stage.machine}.apply_state<Walk>());
+}
+
+TEST_F(SpawnFlow, ItsObserversHearOnlyItAndNotItsLastExits) {
+  Stage stage{scene};
+  stage.play();
+  for (const FlowHandle& enemy : enemies) {
+    const std::string name = &enemy == enemies.data() ? "own " : "lent ";
+    enemy.machine().observers().exited.connect(
+        [&, name](std::string_view state) { stage.game.note(name + std::string{state}); });
+  }
+  enemies[1].machine().send("hit");
+  EXPECT_EQ(stage.noted(), "exit walk, lent walk, enter dead, exit dead, lent dead, killed");
+  stage.machine.reset();
+  EXPECT_EQ(stage.noted(), "exit walk, exit level");
 }
 
 TEST(SpawnedFlows, OneThatAnEndingCommandAsksForActsAsStopped) {

@@ -300,6 +300,17 @@ TEST_F(Steps, ATweenEndsAtItsDeadlineAndAResumedOneGoesOnFromWhereItWas) {
   EXPECT_THAT(game.news(), ElementsAre("40% at 400", "80% at 800", "100% at 1000", "success"));
 }
 
+TEST_F(Steps, ATweenWithoutLengthDoesNotGoOnOnceItsCommandHasEnded) {
+  play([](Self& self) -> Task {
+    co_await tween(self, 0s, [&](double t) {
+      stamp(self, t == 0 ? "begin" : "end");
+      self.finish(success());
+    });
+    co_return fault("went on");
+  });
+  EXPECT_THAT(game.news(), ElementsAre("begin at 0", "success"));
+}
+
 TEST_F(Steps, ATweenWithoutLengthBeginsAndEndsAtOnce) {
   play([](Self& self) -> Task {
     co_await tween(self, 0s, [&](double t) { stamp(self, t == 0 ? "begin" : "end"); });

@@ -21,13 +21,15 @@ using Roles = detail::RoleList<R...>;
 /// The base of an interface by which `each` and `find` know a command or a resource:
 /// `struct Screen : Role<Screen> { ... };`.
 template <class R>
-class Role : detail::AnyRole {  // NOLINT(bugprone-crtp-constructor-accessibility)
+class Role : detail::AnyRole {
  public:
   using roles = Roles<R>;  // NOLINT(readability-identifier-naming)
 
+  // NOLINTBEGIN(bugprone-crtp-constructor-accessibility): it never casts itself to an `R`
   Role() = default;
   Role(const Role&) = default;
   Role(Role&&) noexcept = default;
+  // NOLINTEND(bugprone-crtp-constructor-accessibility)
   Role& operator=(const Role&) = default;
   Role& operator=(Role&&) noexcept = default;
   virtual ~Role() = default;
@@ -159,8 +161,8 @@ FlowHandle spawn_flow(Context<C>& self, const Flow<D>& flow, Held&& controller) 
   std::optional<MachineRef> machine;
   Handle command = self.template spawn<detail::SpawnedFlow<C, D, Kept>>(
       owner, flow, std::forward<Held>(controller), machine);
-  if (!machine)
-    machine = detail::make_spawned_machine(owner, flow, nullptr);  // the owner is ending
+  // An owner that is ending constructs nothing.
+  if (!machine) machine = detail::make_spawned_machine(owner, flow, nullptr);
   return detail::Access::make<FlowHandle>(std::move(command), std::move(*machine));
 }
 

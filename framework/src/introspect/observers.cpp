@@ -14,9 +14,16 @@ class ObserverMonitor final : public Part<ObserverMonitor, PartId::own_monitor>,
   explicit ObserverMonitor(Chart& chart)
       : Monitor(Interest::states | Interest::transitions | Interest::commands | Interest::life),
         chart_(chart) {
-    Instrumentation::of(chart).attach(*this);
+    if (!lies_in_spawned_flow(chart)) {
+      Instrumentation::of(chart).attach(*this);
+      return;
+    }
+    chart.parts.add<LocalMonitor>(chart.pool(), static_cast<Monitor&>(*this));
+    Instrumentation::of(chart).update_charts(chart);
   }
-  ~ObserverMonitor() override { Instrumentation::of(chart_).detach(*this); }
+  ~ObserverMonitor() override {
+    if (!chart_.parts.has_any<LocalMonitor>()) Instrumentation::of(chart_).detach(*this);
+  }
 
   Observers observers;
 

@@ -200,9 +200,14 @@ void Chart::on_signal(const CommandNode& command) noexcept {
 }
 
 void Chart::tell_each_monitor(unsigned interest, FunctionRef<void(Monitor&)> message) noexcept {
-  outermost().parts.find<Instrumentation>()->for_each_monitor(interest, [&](Monitor& monitor) {
+  const auto tell = [&](Monitor& monitor) {
     attempt([&] { message(monitor); },
             [this](Outcome fault) { queue_outcome(root, std::move(fault), true); });
+  };
+  outermost().parts.find<Instrumentation>()->for_each_monitor(interest, tell);
+  if (!is_inner) return;
+  for_each_local_monitor(*this, [&](Monitor& monitor) {
+    if ((monitor.interests & interest) != 0) tell(monitor);
   });
 }
 

@@ -33,7 +33,7 @@ class OwnedChart final : public InnerChart {
     owner_ = &owner;
     phase = Phase::idle;
     if (const auto* instrumentation = outermost_.parts.find<Instrumentation>()) {
-      set_interests(instrumentation->interests());
+      instrumentation->update_charts(*this);
     }
   }
 
@@ -134,7 +134,11 @@ class InnerFlowNode final : public Node {
     if (!paused()) chart_->request_work();
   }
 
-  void before_children_stop() noexcept override { end_chart(*chart_, nullptr); }
+  void before_children_stop() noexcept override {
+    const auto* local = scheduler().dead() ? chart_->parts.find<LocalMonitor>() : nullptr;
+    if (local != nullptr) local->monitor.on_destroyed();
+    end_chart(*chart_, nullptr);
+  }
 
   void clean_up() noexcept override {
     chart_->disown();

@@ -60,7 +60,7 @@ void Instrumentation::substitute(Chart& chart, CommandNode* command,
                                  const CompiledState* state) noexcept {
   substitute_ = command;
   substituted_ = state;
-  chart.set_interests(interests());
+  update_charts(chart);
 }
 
 CommandNode* Instrumentation::take_substitute(const Chart& chart,
@@ -84,9 +84,12 @@ unsigned Instrumentation::interests() const noexcept {
   return all;
 }
 
-void Instrumentation::update_charts() noexcept {
-  const unsigned all = interests();
-  for_each_chart(chart_, [all](Chart& chart) { chart.set_interests(all); });
+void Instrumentation::update_charts(Chart& top) const noexcept {
+  for_each_chart(top, [all = interests()](Chart& chart) {
+    unsigned wanted = all;
+    for_each_local_monitor(chart, [&](const Monitor& monitor) { wanted |= monitor.interests; });
+    chart.set_interests(wanted);
+  });
 }
 
 bool lies_in_spawned_flow(const Chart& chart) noexcept {

@@ -22,6 +22,22 @@ class Oracle {
   ~Oracle() = default;
 };
 
+/// The observers of a chart that lies in a spawned flow. They hear only that chart and those inside
+/// it, so that each of a crowd may have its own.
+struct LocalMonitor final : Part<LocalMonitor, PartId::local_monitor> {
+  explicit LocalMonitor(Monitor& own) noexcept : monitor(own) {}
+  Monitor& monitor;
+};
+
+/// Visits those of a chart and of the charts around it.
+template <class Visitor>
+void for_each_local_monitor(Chart& chart, const Visitor& visit) {
+  if (!chart.is_inner) return;
+  const Retained<Chart> alive{chart};
+  if (const auto* local = chart.parts.find<LocalMonitor>()) visit(local->monitor);
+  if (const Node* owner = chart.owner()) for_each_local_monitor(chart_of(*owner), visit);
+}
+
 /// What observers, tests and tools have put into a machine: monitors, fixed values and stubs, and
 /// the command that `apply_state` has constructed.
 class SCENEFLOW_API Instrumentation final : public Part<Instrumentation, PartId::instrumentation> {
@@ -70,9 +86,11 @@ class SCENEFLOW_API Instrumentation final : public Part<Instrumentation, PartId:
 
   /// What the machine's charts have to tell it of.
   [[nodiscard]] unsigned interests() const noexcept;
+  /// Gives those, and the interests of their local monitors, to `top` and the charts inside it.
+  void update_charts(Chart& top) const noexcept;
 
  private:
-  void update_charts() noexcept;
+  void update_charts() const noexcept { update_charts(chart_); }
 
   Chart& chart_;
   std::vector<Monitor*> monitors_;  // null where one was detached

@@ -21,6 +21,7 @@ enum class PartId : unsigned char {
   end_watchers,
   mailbox,
   own_monitor,
+  local_monitor,
   journals,
   variables,
   // These belong to a machine as a whole, and so only to its outermost chart.
