@@ -63,8 +63,18 @@ OUTSIDE = [
     Row("make_and_end", "A machine with a timer is made, started and destroyed"),
     Row("save_restore", "A snapshot of two commands and an `after`, and its restore"),
 ]
+SCREENS = [
+    Row("each", "`each` passes a thing, with the call of the game's function"),
+    Row("each_top_first", "The same with `top_first`"),
+    Row("each_mixed", "`each`, where no two neighbours are of one type"),
+    Row("horde", "`on_update` of one of 10,000 machines"),
+    Row("horde_spawned", "The same under `spawn_flow`"),
+    Row("horde_3_when", "One of 10,000 machines, with three `when` conditions too"),
+    Row("horde_3_when_spawned", "The same under `spawn_flow`"),
+]
 SCRIPTS = [
     Row("step", "A step without a wait, in a script of 21 names"),
+    Row("million_steps", "One of a million such steps in a loop, which are saved as one entry"),
     Row("tween", "A frame of a tween in a step"),
     Row("skip_minute", "A skip of a minute of that tween"),
 ]
@@ -167,6 +177,7 @@ def main() -> None:
     print(f"On the wall clock, `stage_by_rule` takes {wall_clock}.\n")
     print_workloads("One frame of one machine", FRAMES, times, counted)
     print_workloads("One call from outside", OUTSIDE, times, counted)
+    print_workloads("Screens", SCREENS, times, counted)
     print_workloads("Scripts", SCRIPTS, times, counted)
     print_crowds(times)
     print_compile_times(options.compiler)

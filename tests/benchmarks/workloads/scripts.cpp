@@ -5,6 +5,7 @@
 #include <sceneflow/scripts.hpp>
 
 #include "harness/game.hpp"
+#include "persist/save.hpp"
 
 namespace bench {
 namespace {
@@ -24,6 +25,27 @@ void step(Meter& meter) {
   });
   Scene scene{flow};
   meter.rounds(batch, scene.game.count, 1, [&] { scene.machine.send(Next{}); });
+}
+
+/// The entries in the save of a script that has taken `count` steps without results.
+std::size_t entries_after(int count) {
+  Builder flow;
+  flow.state("quest", [count](Context& self) -> Task {
+    for (int i = 0; i < count; ++i) co_await sceneflow::step(self, "coin", [] {});
+    co_await self.until_stopped();
+    co_return success();
+  });
+  const Scene scene{flow};
+  const sceneflow::Snapshot snapshot = scene.machine.snapshot().value();
+  const auto& command = sceneflow::detail::save_of(snapshot).states.back().command;
+  return command ? command->progress.size() : 0;
+}
+
+/// The unit is one step.
+void million_steps(Meter& meter) {
+  constexpr int count = 1'000'000;
+  require(entries_after(10) == 1, "ten steps are not saved as one entry");
+  meter.measure(count, [] { require(entries_after(count) == 1, "the save has grown"); });
 }
 
 Builder pan(Duration length) {
@@ -53,7 +75,11 @@ void skip_minute(Meter& meter) {
   meter.rounds(1, scene.game.count, 3'600, [&] { scene.machine.skip("pan"); });
 }
 
-const Suite suite{"sceneflow", {{"step", step}, {"tween", tween}, {"skip_minute", skip_minute}}};
+const Suite suite{"sceneflow",
+                  {{"step", step},
+                   {"million_steps", million_steps},
+                   {"tween", tween},
+                   {"skip_minute", skip_minute}}};
 
 }  // namespace
 }  // namespace bench
