@@ -64,7 +64,7 @@ TYPED_TEST(Take, APayloadIsMovedUnlessTheSenderKeepsTheEvent) {
   const auto noted_after = [&](const auto& send) {
     send();
     stage.loop.advance(1ms);
-    const std::string noted = stage.noted();
+    std::string noted = stage.noted();
     stage.send("again");
     return noted;
   };

@@ -144,9 +144,10 @@ bool Actor::is_ending() {
 }
 
 Outcome Actor::draw_outcome(const Part& part) {
-  if (!world_.one_in(4))
+  if (!world_.one_in(4)) {
     return world_.one_in(2) ? sceneflow::success()
                             : sceneflow::success("a value that is not kept inline");
+  }
   if (is_ending()) return sceneflow::fault("too late to count");
   return sceneflow::fault(world_.audit.new_fault("an outcome", part.join));
 }

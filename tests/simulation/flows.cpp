@@ -85,8 +85,9 @@ class SceneWriter {
     if (ends_flow) add_interruption(state, is_final);
     if (ends_flow && is_final) endings_.push_back(plan.name);
     if (parent != nullptr) add_actions(plan.name, state);
-    if (one_in(random, 5))
+    if (one_in(random, 5)) {
       state.with<Actor>(Part{.level = level_, .may_be_of_root = parent == nullptr});
+    }
     if (parent != nullptr && one_in(random, 6)) state.exit_via<Actor>(Part{level_});
     if (parent != nullptr && one_in(random, 5)) {
       state.defer(level_ == Level::main ? deferred_event : inner_deferred_event);
@@ -190,9 +191,10 @@ class SceneWriter {
     if (one_in(random, 3)) rule = rule.act(visiting(Place::transition_action));
     if (one_in(random, 8)) rule = rule.reenter();
     if (one_in(random, 8)) rule = rule.consume();
-    if (one_in(random, 6))
+    if (one_in(random, 6)) {
       rule = rule.template via<Actor>(
           Part{.level = level_, .may_be_of_root = source.parent == nullptr});
+    }
 
     const int move = random.between(0, 11);
     const std::string& target = pick(random, targets_);

@@ -200,8 +200,9 @@ void World::observe_machine() {
 /// Whether it is in a top-level final state, of any edition.
 bool World::is_ending(const sceneflow::MachineRef& target) const {
   std::vector<std::string_view> active = target.active();
-  if (const auto all = target.stack(); active.empty() && !all.empty())
+  if (const auto all = target.stack(); active.empty() && !all.empty()) {
     active = {all.back()};  // under a modal
+  }
   return active.size() == 1 && std::ranges::any_of(editions_, [&](const auto& known) {
            return known && std::ranges::count(known->endings, active.front()) > 0;
          });

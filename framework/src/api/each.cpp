@@ -198,8 +198,8 @@ class Painter {
     });
   }
 
-  template <class T, class Visitor>
-  static bool any_of(const List<T, T>& list, const Visitor& visit) {
+  template <class T, class Tag, class Visitor>
+  static bool any_of(const List<T, Tag>& list, const Visitor& visit) {
     const T* const last = list.back();
     for (const T* item = is_reversed ? last : list.front(); item != nullptr;
          item = is_reversed ? list.before(*item) : list.after(*item)) {

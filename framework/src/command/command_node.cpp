@@ -234,8 +234,9 @@ void CommandNode::announce_end_in_full() noexcept {
   } else {
     leave_parent();
   }
-  if (host().reports_commands && (command_ != nullptr || is_stub_))
+  if (host().reports_commands && (command_ != nullptr || is_stub_)) {
     host().on_command_stopped(*this);
+  }
   if (!scheduler().drained()) host().on_memory_kept(*this);
   if (!watchers_.empty()) wake_watchers();
   if (stays) {

@@ -82,8 +82,9 @@ void GracefulExits::on_exit_via_ended(Activation& state, CommandNode& command) n
     GracefulExit* waiting = nullptr;
     for (auto& [source, exit] : exits_) {
       if (!waits_for_it(exit)) continue;
-      if (waiting == nullptr || source->compiled->id < waiting->plan.source->compiled->id)
+      if (waiting == nullptr || source->compiled->id < waiting->plan.source->compiled->id) {
         waiting = &exit;
+      }
     }
     if (waiting != nullptr) make_due(*waiting);  // the review sees to any others
     return review();
@@ -124,8 +125,9 @@ bool GracefulExits::yields_to_exit_via(const Plan& plan) const noexcept {
 /// An exit that may leave `state`: the nearest around it, or else the first of any other.
 const GracefulExit* GracefulExits::find_leaving(const Activation& state) const noexcept {
   for (const Activation* at = &state; at != nullptr; at = at->parent) {
-    if (at->exiting_gracefully && !at->is_dormant() && find(*at)->may_leave(state))
+    if (at->exiting_gracefully && !at->is_dormant() && find(*at)->may_leave(state)) {
       return find(*at);
+    }
   }
   const GracefulExit* first = nullptr;
   const auto rank = [](const GracefulExit& exit) {

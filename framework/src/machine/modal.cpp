@@ -16,7 +16,7 @@ void Modal::request(CommandNode& owner, const Handle& dialog) {
     return command.start(owner, Role::subcommand, ++command_around(owner).spawned);
   }
   chart.scheduler.prepare_to_wait();
-  List<Modal, Modal>& modals = chart.part<Suspensions>().modals;
+  Modals& modals = chart.part<Suspensions>().modals;
   Modal& modal = chart.pool().make<Modal>(owner, dialog);
   modals.push_back(modal);
   chart.add_internal_event(InternalEvent::Kind::modal, modal.scope_.state(), success());
@@ -79,7 +79,7 @@ void Modal::start_dialog() {
 }
 
 void Modal::clean_up() noexcept {
-  Link<Modal>::unlink();
+  Link<InModals>::unlink();
   if (dialog().parent() == nullptr) dialog_.terminate();
   Chart& chart = chart_of(*this);
   if (!is_open_ || scope_.ending() || !chart.running()) return;

@@ -4,10 +4,12 @@
 
 namespace sceneflow::detail {
 
+struct InModals;
+
 /// Stands beside a dialog, as the older child of the caller, and keeps their state suspended until
 /// the dialog ends. Suspending and resuming run the state's actions, which must not happen in the
 /// middle of other code, so both wait for an internal event.
-class SCENEFLOW_API Modal final : public Node, public Link<Modal> {
+class SCENEFLOW_API Modal final : public Node, public Link<InModals> {
  public:
   /// Asks for `dialog`, which has not been started, to be opened over the state of `owner`.
   static void request(CommandNode& owner, const Handle& dialog);
@@ -41,5 +43,7 @@ class SCENEFLOW_API Modal final : public Node, public Link<Modal> {
   const StateNode& scope_;
   bool is_open_ = false;
 };
+
+using Modals = List<Modal, InModals>;
 
 }  // namespace sceneflow::detail

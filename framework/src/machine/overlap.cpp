@@ -52,7 +52,7 @@ void Overlap::fail(Outcome&& fault) noexcept {
 }
 
 void Overlap::clean_up() noexcept {
-  Link<Overlap>::unlink();
+  Link<InOverlaps>::unlink();
   if (scheduler().drained()) return;
   for (StateNode* node : left.nodes) host().on_memory_kept(*node);
 }

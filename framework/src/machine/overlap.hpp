@@ -22,9 +22,11 @@ class LeftStates {
   std::pmr::vector<StateNode*> nodes;  // in the order in which they are left
 };
 
+struct InOverlaps;
+
 /// The parent of a transition's `overlap` command. A child pins its parent, so the resources that
 /// this holds outlast all of that command's code and memory.
-class SCENEFLOW_API Overlap final : public Node, public Link<Overlap> {
+class SCENEFLOW_API Overlap final : public Node, public Link<InOverlaps> {
  public:
   /// The plan has just been taken.
   static void start(Chart& chart, const Plan& plan, Cause cause, LeftStates&& left);
@@ -42,7 +44,7 @@ class SCENEFLOW_API Overlap final : public Node, public Link<Overlap> {
 };
 
 /// A chart's overlaps, oldest first.
-struct Overlaps final : Part<Overlaps, PartId::overlaps>, List<Overlap, Overlap> {
+struct Overlaps final : Part<Overlaps, PartId::overlaps>, List<Overlap, InOverlaps> {
   explicit Overlaps(const Chart& /*chart*/) noexcept {}
 };
 

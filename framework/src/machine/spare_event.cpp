@@ -27,6 +27,7 @@ Event SpareEvent::release() {
 const Event& SpareEvent::now_at(const Chart& chart, const Event& event) noexcept {
   const SpareEvent* spare = newest_spare;
   const bool has_moved = spare != nullptr && &spare->event_ == &event && spare->kept_ != nullptr;
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the event is being dispatched
   return has_moved && chart.running() ? *spare->kept_ : event;
 }
 

@@ -13,7 +13,7 @@ namespace {
 /// The nodes of one state that run, with all below them, although their parents are paused.
 class Exemptions {
  public:
-  Exemptions(const Activation& state, const List<Modal, Modal>& modals) noexcept
+  Exemptions(const Activation& state, const Modals& modals) noexcept
       : state_(state), modals_(modals), nodes_(state.node->scheduler().pool()) {
     if (!try_allocating([this] { collect(); })) state.node->scheduler().on_out_of_memory();
     std::ranges::sort(nodes_, std::less<>{});
@@ -80,7 +80,7 @@ class Exemptions {
   }
 
   const Activation& state_;
-  const List<Modal, Modal>& modals_;
+  const Modals& modals_;
   ScratchList<const Node*> nodes_;
 };
 

@@ -19,7 +19,7 @@ class SCENEFLOW_API Suspensions final : public Part<Suspensions, PartId::suspens
   /// Asserts that `fit` would change nothing.
   void validate(const Activation& state) const noexcept;
 
-  List<Modal, Modal> modals;  // oldest first
+  Modals modals;  // oldest first
 
  private:
   /// Visits the nodes of `state` whose pause is wrong: those that lack it, or those that have it.

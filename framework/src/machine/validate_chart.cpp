@@ -29,8 +29,9 @@ void validate_stack(const Activation& state) {
 }
 
 void validate_pauses(const Chart& chart, const Activation& state) {
-  if (const auto* suspensions = chart.parts.find<Suspensions>())
+  if (const auto* suspensions = chart.parts.find<Suspensions>()) {
     return suspensions->validate(state);
+  }
   state.node->for_each_node([&]([[maybe_unused]] const Node& node) {
     SCENEFLOW_ASSERT(&node.host() != &chart || node.pause_count() == state.node->pause_count(),
                      "a node is paused with its state");

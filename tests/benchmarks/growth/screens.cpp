@@ -19,8 +19,9 @@ std::int64_t with_enemies(int size, Use use) {
   Enemies enemies;
   Builder level;
   level.state("level", [&, flow = enemy.build().value()](Context& self) -> Task {
-    for (int i = 0; i < size; ++i)
+    for (int i = 0; i < size; ++i) {
       enemies.push_back(sceneflow::spawn_flow(self, flow, self.controller()));
+    }
     co_await self.next("ask");
     co_await sceneflow::modal<Sleep>(self, 1h);
     co_return success();

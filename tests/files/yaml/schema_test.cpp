@@ -1,4 +1,5 @@
 #include <set>
+#include <span>
 #include <sstream>
 
 #include "core/args_node.hpp"
