@@ -171,12 +171,14 @@ void Node::go_to_end_of_line() noexcept {
 bool Node::add_pause() noexcept {
   const bool was_running = !paused();
   if (was_running) {
-    if (waits_for_frame()) {
+    if (waits_for_timer()) {
+      if (linked()) scheduler().loop.cancel(*this);
+      if (due_ != never) due_ = time_left();
+    } else if (waits_for_frame()) {
       frame_queue().put_to_sleep(*this);
     } else if (woken_ || is_in_line()) {
       withdraw();
     }
-    if (waits_for_timer() && due_ != never) due_ = time_left();
     since_ -= clock(true);
   }
   ++pauses_;

@@ -156,6 +156,7 @@ void Chart::adopt_callback(Task callback) {
 }
 
 void Chart::for_each_node(NodeVisitor visit) {
+  if (root.left) return;  // it is left last
   for_each_activation(root, [&](const Activation& state) {
     if (state.node != nullptr) state.node->for_each_node(visit);
   });

@@ -12,7 +12,7 @@
 namespace sceneflow::detail {
 
 /// The chart must be running and at rest.
-[[nodiscard]] Result<Snapshot> take_snapshot(Chart& chart);
+[[nodiscard]] SCENEFLOW_API Result<Snapshot> take_snapshot(Chart& chart);
 
 /// Reports all that keeps a flow from taking up a save.
 void check_snapshot(const Definition& flow, const Save& save, Findings& findings);
@@ -22,6 +22,7 @@ void restore_inner_flow(Chart& inner, const Save& save, WaitOrder& order);
 
 /// Leaves the machine's states, calls `load`, and builds the states and the clock of a save that
 /// has passed the check.
-void restore_machine(Chart& outermost, const Save& save, const std::function<void()>& load);
+SCENEFLOW_API void restore_machine(Chart& outermost, const Save& save,
+                                   const std::function<void()>& load);
 
 }  // namespace sceneflow::detail
