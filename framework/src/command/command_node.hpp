@@ -222,8 +222,8 @@ class SCENEFLOW_API CommandNode final : public Node {
   Role role_ = Role::subcommand;
   RunStatus status_ = RunStatus::running;
   Custody custody_ = Custody::itself;
-  bool is_stub_ = false;
-  bool has_had_faulted_child_ = false;
+  bool is_stub_ : 1 = false;
+  bool has_had_faulted_child_ : 1 = false;
 };
 
 /// The branch of `command` whose code is running, or else the command. What that code starts ends
