@@ -54,8 +54,10 @@ class Runaway {
   ~Runaway() = default;
 };
 
+struct InTimeFactors;
+
 /// Multiplies a machine's time scale while it is linked.
-struct TimeFactor : Link<TimeFactor> {
+struct TimeFactor : Link<InTimeFactors> {
   double factor = 1;
 };
 
@@ -237,7 +239,7 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
     return extras_ ? extras_->base_scale : 1;
   }
   /// After `prepare_to_wait()`. Call `apply_time_factors` when they have changed.
-  [[nodiscard]] List<TimeFactor, TimeFactor>& time_factors() const noexcept {
+  [[nodiscard]] List<TimeFactor, InTimeFactors>& time_factors() const noexcept {
     return prepared().factors;
   }
   void apply_time_factors() noexcept { set_clock(now(), base_time_scale()); }
@@ -319,7 +321,7 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
     std::uint64_t chain = 0;  // the calls that the machine has queued for itself in this stimulus
     double scale = 1;
     double base_scale = 1;
-    List<TimeFactor, TimeFactor> factors;
+    List<TimeFactor, InTimeFactors> factors;
     Runaway* runaway = nullptr;
     ScaledClock clock;
     Reminder<&Scheduler::remove_pause> thaw;
