@@ -26,28 +26,41 @@ struct ArgsNode;
 /// file, line and key. In a command, that is a fault.
 class SCENEFLOW_API Args {
  public:
+  /// Nothing.
   Args() noexcept = default;
 
   /// A map, such as `Args{{"lives", 3}, {"title", "Arena"}}`. A key given twice is refused.
   Args(std::initializer_list<std::pair<std::string_view, Args>> entries);
 
+  /// A text.
   Args(std::string text);
+
+  /// The same for a C string, which must not be null.
   Args(const char* text) : Args(std::string{text}) {}
 
+  /// The text of a number or a `bool`, which `as` reads back.
   template <class Number>
     requires std::is_arithmetic_v<Number>
   Args(Number number) : Args(text_of(number)) {}
 
+  /// The text of a duration, as a flow file writes it.
   template <class Rep, class Period>
   Args(std::chrono::duration<Rep, Period> duration)
       : Args(duration_text(detail::AnyDuration{duration}.value())) {}
 
+  /// A list. Braces alone make a map.
   [[nodiscard]] static Args list(std::vector<Args> items);
 
   /// Whether this is nothing, or a list or map without items.
   [[nodiscard]] bool empty() const noexcept;
+
+  /// True for any single value, a number too.
   [[nodiscard]] bool is_text() const noexcept;
+
+  /// True for an empty list too, but not for nothing.
   [[nodiscard]] bool is_list() const noexcept;
+
+  /// True for an empty map too, but not for nothing.
   [[nodiscard]] bool is_map() const noexcept;
 
   /// Whether this is a map with a value under `key`.
@@ -100,6 +113,8 @@ class SCENEFLOW_API Args {
   [[nodiscard]] T get(std::string_view key, T fallback) const {
     return empty() || (is_map() && !has(key)) ? fallback : get<T>(key);
   }
+
+  /// The same with a literal as the fallback.
   [[nodiscard]] std::string get(std::string_view key, const char* fallback) const {
     return get<std::string>(key, fallback);
   }

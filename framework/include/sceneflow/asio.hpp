@@ -66,7 +66,7 @@ class EndHandler final : public EndWatcher {
 /// memory is kept until it has let go.
 inline constexpr detail::UseCommand use_command{};
 
-namespace asio_calls {
+namespace detail::asio_calls {
 
 /// The loop's executor, for sockets and other I/O objects.
 template <class C>
@@ -74,10 +74,10 @@ template <class C>
   return detail::executor_of(detail::loop_of(detail::command_node_of(self)));
 }
 
-}  // namespace asio_calls
+}  // namespace detail::asio_calls
 
 // Argument-dependent lookup does not look in there, so a game's own `executor` keeps its calls.
-using namespace asio_calls;
+using namespace detail::asio_calls;
 
 /// Completes with the machine's `Outcome` once it has ended and its I/O and offloads have drained.
 /// The controller may then be freed. A stopped machine or a cancelled wait gives an

@@ -15,10 +15,13 @@ namespace sceneflow {
 template <class T = void>
 class [[nodiscard("sceneflow: this does nothing without co_await")]] Async {
  public:
+  /// For the compiler. A game has no use for it.
   struct promise_type : detail::Returning<T> {
+    /// Called as the coroutine is made, before any of its code runs.
     Async get_return_object() noexcept { return Async{Frame::from_promise(*this)}; }
   };
 
+  /// Empty. To await it is a fault.
   Async() noexcept = default;
   Async(Async&& other) noexcept : impl_(std::exchange(other.impl_, nullptr)) {}
   Async& operator=(Async other) noexcept {

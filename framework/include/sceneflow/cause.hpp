@@ -13,6 +13,7 @@ namespace sceneflow {
 /// the command, and one passed to a function lasts for that call.
 class Cause {
  public:
+  /// Neither an event nor an outcome.
   Cause() noexcept = default;
 
   /// Null unless an event was the cause.

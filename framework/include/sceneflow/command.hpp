@@ -48,7 +48,7 @@ class CommandBase {
 
 }  // namespace detail
 
-/// A stage of a scene, or a part of one. Override `run()`, or the hooks of `CommandBase` above.
+/// A stage of a scene, or a part of one. Override `run()`, or hooks such as `on_update`.
 /// A command ends by `co_return`, by `finish(outcome)`, or by being terminated, and from then on
 /// none of its code resumes.
 template <class C>

@@ -17,6 +17,7 @@ class Completion {
   Completion(const Completion&) = default;
   Completion& operator=(const Completion&) = default;
 
+  /// Makes the `T` from the arguments, and hands it to the loop. No command runs in this call.
   template <class... Arguments>
     requires(std::is_void_v<T> ? sizeof...(Arguments) == 0
                                : std::is_constructible_v<T, Arguments...>)
@@ -62,6 +63,7 @@ class Completion {
 /// Tells offloaded work that its command has ended, so that it may give up early.
 class SCENEFLOW_API StopToken {
  public:
+  /// Safe from any thread.
   [[nodiscard]] bool stop_requested() const noexcept;
 
  private:

@@ -79,6 +79,7 @@ Task on_each_period(CommandNode& /*pool*/, AnyDuration period, F callback) {
 template <class C>
 class Context : public detail::ContextBase {
  public:
+  /// The game's object, which the machine was given.
   [[nodiscard]] C& controller() const {
     void* controller = detail::Access::impl<const ContextBase>(*this).controller;
     if (controller == nullptr) detail::refuse_unbound_context();
@@ -134,10 +135,16 @@ class Context : public detail::ContextBase {
 
   /// Zero or less resumes on the next frame. NaN is a fault.
   detail::Sleep wait(detail::AnyDuration delay) const noexcept { return {delay, true}; }
+
+  /// The same, whatever the time scale, even zero.
   detail::Sleep wait(detail::AnyDuration delay, detail::Unscaled /*tag*/) const noexcept {
     return {delay, false};
   }
+
+  /// Resumes with the next frame's work, after that frame's deadlines.
   detail::Sleep next_frame() const noexcept { return wait(Duration::zero()); }
+
+  /// Never resumes, and costs nothing per frame. The command runs until something ends it.
   detail::Sleep until_stopped() const noexcept { return wait(detail::AnyDuration::never); }
 
   /// Asks `predicate`, which may take the controller, now, then once a frame, and once more before
@@ -163,6 +170,8 @@ class Context : public detail::ContextBase {
   auto next(S& signal) {
     return detail::next_emission(detail::command_node_of(*this), signal);
   }
+
+  /// The same for a signal that passes a `T&`. The command gets a copy, and the compiler warns.
   template <detail::LendingSignal S>
   SCENEFLOW_DETAIL_WARN_OF_COPY auto next(S& signal) {
     return detail::next_emission(detail::command_node_of(*this), signal);
@@ -220,6 +229,8 @@ class Context : public detail::ContextBase {
     detail::CommandNode& node = detail::command_node_of(*this);
     detail::spawn_callback(node, detail::on_each_emission(node, signal, std::move(callback)));
   }
+
+  /// The same for a signal that passes a `T&`. The callback gets a copy, and the compiler warns.
   template <detail::LendingSignal S, class F>
   SCENEFLOW_DETAIL_WARN_OF_COPY void listen(S& signal, F callback) {
     detail::CommandNode& node = detail::command_node_of(*this);
@@ -236,6 +247,7 @@ class Context : public detail::ContextBase {
     detail::spawn_callback(node, detail::on_each_period(node, period, std::move(callback)));
   }
 
+  /// A callback to hand to an engine's API, and then to await.
   template <class T = void>
   [[nodiscard]] Completion<T> completion() {
     return detail::Access::make<Completion<T>>(

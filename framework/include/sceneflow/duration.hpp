@@ -7,6 +7,8 @@
 
 namespace sceneflow {
 
+/// All of the library's clocks count in this. A parameter for a length of time takes any
+/// `std::chrono` duration, and rounds it to this.
 using Duration = std::chrono::nanoseconds;
 
 namespace detail {

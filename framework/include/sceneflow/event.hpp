@@ -68,6 +68,7 @@ SCENEFLOW_API const void* read_payload_as(const EventKind& kind, const Event& ev
 /// `static std::optional<E> from_text(std::string_view)`.
 class Event {
  public:
+  /// A bare name, which is copied. Dots make it a name below another, as in "player.died".
   SCENEFLOW_FOLDED explicit Event(std::string_view name)
       : impl_{nullptr, detail::hash_name(name), {}, detail::EventName{name}} {}
 
@@ -77,6 +78,7 @@ class Event {
       : impl_{nullptr, detail::hash_name(name), detail::box(std::forward<T>(payload)),
               detail::EventName{name}} {}
 
+  /// An event type's value as the payload, under the type's `event_name`.
   template <detail::EventType E>
   Event(E event)
       : impl_{&detail::event_kind<E>,
@@ -84,6 +86,7 @@ class Event {
               detail::box(std::move(event)),
               {}} {}
 
+  /// It lasts as long as this event.
   [[nodiscard]] std::string_view name() const noexcept {
     return impl_.kind != nullptr ? impl_.kind->name : impl_.name.view();
   }

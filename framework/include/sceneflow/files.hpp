@@ -32,6 +32,8 @@ Result<Flow<C>> parse_flow(std::string_view text, const Registry<C>& registry,
 /// Text that `parse_flow` reads back as the same flow. What the format cannot say, such as a guard
 /// that is not `named`, is refused with its place, as by `Result::value()`.
 [[nodiscard]] std::string to_yaml(const AnyFlow& flow);
+
+/// As `to_yaml`, for SCXML.
 [[nodiscard]] std::string to_scxml(const AnyFlow& flow);
 
 }  // namespace sceneflow

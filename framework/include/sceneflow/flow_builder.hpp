@@ -10,9 +10,16 @@
 
 namespace sceneflow {
 
-/// What a history records: the active child, or the active states at every depth.
-enum class Depth : unsigned char { shallow, deep };
+/// What a history records.
+enum class Depth : unsigned char {
+  shallow,  ///< The active child, which is then entered by its initial state.
+  deep,     ///< The active states at every depth.
+};
+
+/// For `history(name, shallow)`.
 inline constexpr Depth shallow = Depth::shallow;
+
+/// For `history(name, deep)`.
 inline constexpr Depth deep = Depth::deep;
 
 /// Describes a state. It is a cheap view into its `FlowBuilder`, and must not outlive that.
@@ -74,6 +81,8 @@ class StateBuilder {
     draft_.add_with(detail::make_command<C, S>(std::forward<Arguments>(arguments)...));
     return *this;
   }
+
+  /// The same for `[](Context<C>& self) -> Task`.
   template <int = 0, class F>
   StateBuilder with(F lambda) const {
     draft_.add_with(detail::make_lambda_command<C>(std::move(lambda)));
@@ -87,23 +96,34 @@ class StateBuilder {
     draft_.set_exit_via(detail::make_command<C, S>(std::forward<Arguments>(arguments)...));
     return *this;
   }
+
+  /// The same for `[](Context<C>& self) -> Task`.
   template <int = 0, class F>
   StateBuilder exit_via(F lambda) const {
     draft_.set_exit_via(detail::make_lambda_command<C>(std::move(lambda)));
     return *this;
   }
 
-  /// Routes for the state's outcome. `then` takes either. A fault without a route climbs.
+  /// The route for the state's success. Without one, the state stays active.
   StateBuilder on_success(const Name& target) const { return on_success(target.where).to(target); }
+
+  /// The route for its fault. Without one, the fault climbs to the parent.
   StateBuilder on_fault(const Name& target) const { return on_fault(target.where).to(target); }
+
+  /// The route for either outcome.
   StateBuilder then(const Name& target) const { return then(target.where).to(target); }
 
+  /// Begins a route for a success, whose guards and actions may take the `Outcome`.
   TransitionBuilder<C, Outcome> on_success(Where where = Where::current()) const {
     return TransitionBuilder<C, Outcome>{draft_.add_transition(Trigger::success, where)};
   }
+
+  /// The same for a fault.
   TransitionBuilder<C, Outcome> on_fault(Where where = Where::current()) const {
     return TransitionBuilder<C, Outcome>{draft_.add_transition(Trigger::fault, where)};
   }
+
+  /// The same for either outcome.
   TransitionBuilder<C, Outcome> then(Where where = Where::current()) const {
     return TransitionBuilder<C, Outcome>{draft_.add_transition(Trigger::outcome, where)};
   }
@@ -136,19 +156,25 @@ class StateBuilder {
         std::move(condition));
   }
 
-  /// An action takes `(C&)` or `(C&, const Cause&)`.
+  /// Runs before the state's commands start. An action takes `(C&)` or `(C&, const Cause&)`.
   template <class F>
   StateBuilder on_enter(F action) const {
     return acting(detail::Moment::enter, std::move(action));
   }
+
+  /// Runs after the state's commands have ended, and before its resources are destroyed.
   template <class F>
   StateBuilder on_exit(F action) const {
     return acting(detail::Moment::exit, std::move(action));
   }
+
+  /// Runs when a push or a modal suspends the state, after its commands' `on_pause`.
   template <class F>
   StateBuilder on_suspend(F action) const {
     return acting(detail::Moment::suspend, std::move(action));
   }
+
+  /// Runs when the suspension is over, before its commands' `on_resume`.
   template <class F>
   StateBuilder on_resume(F action) const {
     return acting(detail::Moment::resume, std::move(action));
@@ -159,6 +185,8 @@ class StateBuilder {
     draft_.add_defer({event.text});
     return *this;
   }
+
+  /// The same for the events that `on<E>()` takes.
   template <class E>
   StateBuilder defer() const {
     draft_.add_defer(pattern(detail::event_kind<E>));
@@ -211,6 +239,7 @@ class StateBuilder {
 template <class C>
 class FlowBuilder : public StateBuilder<C> {
  public:
+  /// A flow without a name.
   FlowBuilder(std::source_location where = std::source_location::current())
       : FlowBuilder(detail::make_draft({}, where)) {}
 

@@ -51,6 +51,7 @@ class WatcherBase {
 template <class C>
 class FlowWatcher : public detail::WatcherBase {
  public:
+  /// Loads the file at once; `flow()` has the result. The registry is copied.
   FlowWatcher(Loop& loop, std::filesystem::path path, const Registry<C>& registry, Report report)
       : WatcherBase(loop, std::move(path), detail::Access::impl(registry), std::move(report)) {}
 

@@ -32,6 +32,7 @@ class SCENEFLOW_API Handle {
     if (impl_ != nullptr) release();
   }
 
+  /// `terminated` for a command that never started. This does not observe a fault.
   [[nodiscard]] RunStatus status() const noexcept;
 
   /// Ends the command and its subcommands. One that is executing goes on to its next suspension.
@@ -53,6 +54,8 @@ class SCENEFLOW_API Handle {
   const Handle& on_success(F callback) const {
     return on(RunStatus::succeeded, std::move(callback));
   }
+
+  /// As `on_success`, and it observes the fault.
   template <class F>
   const Handle& on_fault(F callback) const {
     return on(RunStatus::faulted, std::move(callback));

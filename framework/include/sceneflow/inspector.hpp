@@ -13,6 +13,7 @@ namespace sceneflow {
 /// one pays nothing. Its pause and its breakpoints end with it. It may outlive the machine.
 class Inspector {
  public:
+  /// Begins to listen. It does not need Dear ImGui until `draw`.
   explicit Inspector(const MachineRef& machine);
   Inspector(Inspector&& other) noexcept;
   Inspector& operator=(Inspector&& other) noexcept;

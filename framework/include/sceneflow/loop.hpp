@@ -29,6 +29,8 @@ class SCENEFLOW_API Loop {
  public:
   /// With an `io_context` of its own. Time passes in `advance` or `run`.
   Loop();
+
+  /// The same, with pools that are filled from `memory`.
   explicit Loop(std::pmr::memory_resource* memory);
 
   /// On the game's Asio executor or strand, following the wall clock.

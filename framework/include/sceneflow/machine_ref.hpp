@@ -25,6 +25,7 @@ struct TopFirst {};
 
 /// An event that a machine would take now.
 struct Choice {
+  /// A name that `send` takes.
   std::string event;
   /// Where it leads: one state for each region that takes it, and all that `to_best` or `to_random`
   /// may pick. Empty if nothing is entered, as when only a command waits for the event.
@@ -61,6 +62,7 @@ class SCENEFLOW_API MachineRef {
 
   /// Skips that state's own command, as `Handle::skip` does. An unknown name is refused.
   detail::Skip skip(std::string_view name) const;  // NOLINT(modernize-use-nodiscard)
+
   /// Goes to the state that runs `S`, starting if need be; with a flow, exactly one must. Arguments
   /// replace the flow's own for this visit, and `S` is constructed from them during this call.
   /// A command of another controller type is refused.
@@ -86,6 +88,7 @@ class SCENEFLOW_API MachineRef {
     }
   }
 
+  /// For other threads, which must not call `send`. Ask for it on the loop's own thread.
   [[nodiscard]] Mailbox mailbox() const;
 
   /// Whether that state is active; a suspended one is not. After the end or a stop, whether it
@@ -108,6 +111,8 @@ class SCENEFLOW_API MachineRef {
   /// sends, applies or finishes takes effect afterwards. Include `<sceneflow/screens.hpp>`.
   template <class T, class F>
   auto each(F&& function) const;
+
+  /// The same from the top to the bottom, as input goes.
   template <class T, class F>
   auto each(detail::TopFirst order, F&& function) const;
 
@@ -150,6 +155,8 @@ class SCENEFLOW_API MachineRef {
 
   /// 0.5 makes the machine's clock run at half speed. A negative or non-finite scale is refused.
   void set_time_scale(double scale) const;
+
+  /// What `set_time_scale` has set, times the factors of `scale_time`.
   [[nodiscard]] double time_scale() const;
 
   /// No command code runs until all tokens are gone. Events, signals and I/O results are held.
@@ -157,6 +164,8 @@ class SCENEFLOW_API MachineRef {
 
   /// A pause that ends by itself, in loop time. A negative or NaN length is refused.
   void freeze(detail::AnyDuration length) const;
+
+  /// Whether a token or a `freeze` holds it.
   [[nodiscard]] bool paused() const;
 
   /// Include `<sceneflow/observers.hpp>` to use them.

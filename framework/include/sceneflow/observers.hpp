@@ -74,6 +74,8 @@ struct Observers {
 
   /// Subcommands too, and the commands of inner flows.
   detail::ObserverSignal<void(std::string_view command)> command_started;
+
+  /// Once for each command that has started, however it ends.
   detail::ObserverSignal<void(std::string_view command, RunStatus status)> command_stopped;
 
   /// After the last exit, however the machine ended. `outcome()` is set by then.

@@ -23,16 +23,24 @@ enum class Errc : unsigned char {
   misuse,      ///< A call broke a rule; the reason says which.
 };
 
+/// Lets an `Errc` stand for a `std::error_code`, as in `outcome.code() == Errc::timed_out`.
 SCENEFLOW_API std::error_code make_error_code(Errc code) noexcept;
 
-/// Where a command or a machine stands. `terminated` is no outcome, and takes no route.
-enum class RunStatus : unsigned char { running, succeeded, faulted, terminated };
+/// Where a command or a machine stands.
+enum class RunStatus : unsigned char {
+  running,     ///< Also while it is paused or suspended.
+  succeeded,   ///< It has ended, and its outcome is `ok()`.
+  faulted,     ///< It has ended, and its outcome has a code and a reason.
+  terminated,  ///< Ended from outside, or never started. It is no outcome, and takes no route.
+};
 
+/// The enumerator's name, which lasts for ever.
 SCENEFLOW_API std::string_view to_string(RunStatus status) noexcept;
 
 /// How a command ended. Made by `success` and `fault`.
 class SCENEFLOW_API Outcome {
  public:
+  /// True for a success.
   [[nodiscard]] bool ok() const noexcept { return impl_.ok; }
 
   /// Null unless this is `success(value)` with a `T`. Copies of an outcome share a value that is
@@ -41,6 +49,8 @@ class SCENEFLOW_API Outcome {
   [[nodiscard]] const T* value() const noexcept {
     return impl_.content.get<T>();
   }
+
+  /// The same, to change it. The copies that share it see the change.
   template <class T>
   [[nodiscard]] T* value() noexcept {
     return impl_.content.get<T>();
@@ -55,9 +65,13 @@ class SCENEFLOW_API Outcome {
     return taken;
   }
 
-  /// These three are empty for a success.
+  /// The code of a fault. Empty for a success.
   [[nodiscard]] std::error_code code() const noexcept;
+
+  /// The text of a fault. Empty for a success.
   [[nodiscard]] const std::string& reason() const noexcept;
+
+  /// Null unless this fault is an exception that escaped.
   [[nodiscard]] std::exception_ptr exception() const noexcept;
 
  private:
@@ -73,6 +87,7 @@ class SCENEFLOW_API Outcome {
   Parts impl_;
 };
 
+/// A success without a value. It allocates nothing.
 [[nodiscard]] inline Outcome success() noexcept { return detail::Access::make<Outcome>(); }
 
 /// A C string is kept as a `std::string`.
@@ -81,6 +96,7 @@ template <class T>
   return detail::Access::make<Outcome>(detail::box(std::forward<T>(value)), true);
 }
 
+/// A fault with the code `Errc::failed`.
 [[nodiscard]] SCENEFLOW_API Outcome fault(std::string reason);
 
 /// Without a reason, the code's own message is the reason.

@@ -10,13 +10,19 @@ namespace sceneflow {
 /// the draws below are the same everywhere.
 class Random {
  public:
+  /// For the standard distributions.
   using result_type = std::uint64_t;
 
+  /// Any seed will do, zero too. A command has its machine's generator as `random()`.
   explicit Random(std::uint64_t seed = 0) noexcept : impl_(seed) {}
 
+  /// The least that a call gives.
   static constexpr result_type(min)() noexcept { return 0; }
+
+  /// The most that a call gives.
   static constexpr result_type(max)() noexcept { return ~result_type{0}; }
 
+  /// The next 64 bits.
   result_type operator()() noexcept {
     result_type bits = impl_ += 0x9e3779b97f4a7c15U;
     bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;

@@ -12,6 +12,7 @@ namespace sceneflow {
 /// `testing::Harness::replay` plays back. Make it before the machine starts. It may outlive it.
 class SCENEFLOW_API Recorder {
  public:
+  /// Begins to listen.
   explicit Recorder(const MachineRef& machine);
   Recorder(Recorder&& other) noexcept;
   Recorder& operator=(Recorder&& other) noexcept;

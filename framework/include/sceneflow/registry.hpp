@@ -19,6 +19,7 @@ namespace sceneflow {
 template <class C>
 class Registry {
  public:
+  /// Knows no name yet.
   Registry() {
     impl_.run_flow = &run_flow;
     impl_.controller = &detail::controller_id<C>;
@@ -53,10 +54,14 @@ class Registry {
   Registry& guard(std::string_view name, F function) {
     return add<detail::Purpose::guard>(impl_.guards, "guard", name, std::move(function));
   }
+
+  /// As `guard`, for a function that gives nothing.
   template <class F>
   Registry& action(std::string_view name, F function) {
     return add<detail::Purpose::action>(impl_.actions, "action", name, std::move(function));
   }
+
+  /// As `guard`, for a function that gives a number.
   template <class F>
   Registry& score(std::string_view name, F function) {
     return add<detail::Purpose::score>(impl_.scores, "score", name, std::move(function));

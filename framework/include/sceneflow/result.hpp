@@ -12,14 +12,18 @@ namespace sceneflow {
 
 /// Something wrong with a flow, a script or a save, and where.
 struct Problem {
-  enum class Severity : unsigned char { error, warning };
+  /// Whether it makes a `Result` fail.
+  enum class Severity : unsigned char {
+    error,    ///< It does, and is among the `problems()`.
+    warning,  ///< It does not, and is among the `warnings()`.
+  };
 
-  Severity severity = Severity::error;
-  std::string message;
-  std::string file;     ///< Empty if no file is at fault.
-  int line = 0;         ///< From 1; 0 if unknown.
-  int column = 0;       ///< From 1, in characters; 0 if unknown.
-  std::string excerpt;  ///< The line itself, if the text is at hand.
+  Severity severity = Severity::error;  ///< Which list of a `Result` it goes to.
+  std::string message;                  ///< Without the place, which `to_string` adds.
+  std::string file;                     ///< Empty if no file is at fault.
+  int line = 0;                         ///< From 1; 0 if unknown.
+  int column = 0;                       ///< From 1, in characters; 0 if unknown.
+  std::string excerpt;                  ///< The line itself, if the text is at hand.
 };
 
 /// `file:line:column: error: message`, then the excerpt with a mark under the column.
@@ -32,6 +36,7 @@ class Result;
 template <>
 class [[nodiscard]] SCENEFLOW_API Result<void> {
  public:
+  /// Success, without warnings.
   Result() noexcept;
   /// Sorts the findings into problems and warnings.
   explicit Result(std::vector<Problem> findings);
@@ -41,8 +46,13 @@ class [[nodiscard]] SCENEFLOW_API Result<void> {
   Result& operator=(Result&& other) noexcept;
   ~Result();
 
+  /// True unless there is a problem. Warnings do not count.
   explicit operator bool() const noexcept { return problems_.empty(); }
+
+  /// The errors. Empty for a success.
   [[nodiscard]] const std::vector<Problem>& problems() const noexcept { return problems_; }
+
+  /// What did not stand in the way, and is probably a mistake.
   [[nodiscard]] const std::vector<Problem>& warnings() const noexcept { return warnings_; }
 
   /// All problems and then all warnings, as a compiler would print them.
@@ -61,6 +71,7 @@ class [[nodiscard]] SCENEFLOW_API Result<void> {
 template <class T>
 class [[nodiscard]] Result : public Result<void> {
  public:
+  /// Success, without warnings.
   Result(T value) : value_(std::move(value)) {}
 
   /// The value counts only if `findings` has no problem.
@@ -72,10 +83,14 @@ class [[nodiscard]] Result : public Result<void> {
     if (*this) detail::refuse("a Result needs a value or a problem");
   }
 
+  /// If there are problems, throws `std::invalid_argument` with `message()`. Without exceptions it
+  /// prints that and aborts.
   [[nodiscard]] const T& value() const& {
     Result<void>::value();
     return *value_;
   }
+
+  /// The same, and moves the value out.
   [[nodiscard]] T value() && {
     Result<void>::value();
     return std::move(*value_);

@@ -15,6 +15,7 @@ SCENEFLOW_API void start_inner_flow(CommandNode& command, const AnyFlow& flow);
 template <class C>
 class RunFlow final : public Command<C> {
  public:
+  /// Each start of the command runs `flow` afresh.
   explicit RunFlow(Flow<C> flow) noexcept : flow_(std::move(flow)) {}
 
  private:

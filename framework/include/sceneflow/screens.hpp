@@ -23,6 +23,7 @@ using Roles = detail::RoleList<R...>;
 template <class R>
 class Role : detail::AnyRole {
  public:
+  /// A type that derives from several roles hides this with a list of its own.
   using roles = Roles<R>;  // NOLINT(readability-identifier-naming)
 
   // NOLINTBEGIN(bugprone-crtp-constructor-accessibility): it never casts itself to an `R`
@@ -37,7 +38,7 @@ class Role : detail::AnyRole {
 
 /// How something that `each` visits stands. A pause of the whole machine does not change it.
 enum class Standing : unsigned char {
-  active,
+  active,     ///< It runs, and gets events.
   covered,    ///< Under a `keep_running` push: it runs, but gets no events.
   suspended,  ///< Under any other push, or under a modal.
   leaving,    ///< A resource of a state that has been left, while an `overlap` keeps it.
@@ -127,7 +128,7 @@ template <class = void>  // so that a game's own `to_string` of a machine is the
   return detail::running_tree(machine);
 }
 
-namespace screen_calls {
+namespace detail::screen_calls {
 
 /// Runs an `S` on top of the caller's state, and gives its outcome. Meanwhile that state is
 /// suspended, with its commands and the states below it; only the caller's own race goes on.
@@ -174,9 +175,9 @@ Delivery send_up(Context<C>& self, E&& event) {
                               detail::as_event(std::forward<E>(event)));
 }
 
-}  // namespace screen_calls
+}  // namespace detail::screen_calls
 
 // Argument-dependent lookup does not look in there, so a game's own helpers keep their calls.
-using namespace screen_calls;
+using namespace detail::screen_calls;
 
 }  // namespace sceneflow

@@ -20,9 +20,7 @@ namespace sceneflow {
 
 using Skip = detail::Skip;
 
-/// Argument-dependent lookup does not see into this namespace, so a game's own `tween` stays its
-/// own.
-namespace script_calls {
+namespace detail::script_calls {
 
 /// A part of a script that a save remembers. `body` is a length of time, or a function that gives
 /// nothing, a value or an awaitable, and the step gives that result. What it spawns ends with it.
@@ -91,8 +89,9 @@ Async<Winner> first(detail::AnyContext<detail::CommandType::journal> self,
   return detail::first_to_end(self.node, std::move(commands));
 }
 
-}  // namespace script_calls
+}  // namespace detail::script_calls
 
-using namespace script_calls;  // NOLINT(google-build-using-namespace)
+// Argument-dependent lookup does not look in there, so a game's own `tween` keeps its calls.
+using namespace detail::script_calls;  // NOLINT(google-build-using-namespace)
 
 }  // namespace sceneflow

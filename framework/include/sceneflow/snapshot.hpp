@@ -18,6 +18,7 @@ class SCENEFLOW_API Snapshot {
   /// An empty one, which can be neither restored nor stored.
   Snapshot() noexcept = default;
 
+  /// Compares what was saved, so a snapshot equals one that is read back from its JSON.
   bool operator==(const Snapshot& other) const;
 
  private:

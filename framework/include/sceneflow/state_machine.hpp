@@ -52,6 +52,7 @@ class SCENEFLOW_API MachineBase : public MachineRef {
 template <class C>
 class StateMachine : public detail::MachineBase {
  public:
+  /// Nothing runs until `start()`. The machine keeps a copy of the flow.
   StateMachine(Loop& loop, const Flow<C>& flow, C& controller, const MachineOptions& options = {})
       : MachineBase(loop, flow, &controller, options) {}
 
@@ -59,6 +60,7 @@ class StateMachine : public detail::MachineBase {
   StateMachine(Loop& loop, C& controller, const MachineOptions& options = {})
       : MachineBase(loop, detail::controller_id<C>, &controller, options) {}
 
+  /// Does not compile, and says that the flow is for another controller type.
   template <class Other>
     requires(!std::is_same_v<Other, C>)
   StateMachine(Loop& loop, const Flow<Other>& /*flow*/, C& controller,
@@ -75,11 +77,14 @@ class StateMachine : public detail::MachineBase {
   void apply_state(Arguments&&... arguments) {
     apply_for<C, S>(std::forward<Arguments>(arguments)...);
   }
+
+  /// As on `MachineRef`, but a command of another controller type does not compile.
   template <class S, class... Arguments>
   Handle execute(Arguments&&... arguments) {
     return execute_for<C, S>(std::forward<Arguments>(arguments)...);
   }
 
+  /// The same for `[](Context<C>& self) -> Task`.
   template <int = 0, class F>
   Handle execute(F lambda) {
     return execute<detail::Lambda<C, F>>(std::move(lambda));

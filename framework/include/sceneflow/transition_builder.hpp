@@ -15,6 +15,8 @@ class StateBuilder;
 template <class C>
 class Scored : detail::Candidate {
  public:
+  /// `function` takes `(C&)` or `(C&, const Cause&)`. It is asked each time that the transition is
+  /// chosen.
   template <class F>
   Scored(const detail::Name& state, F function)
       : Candidate(state, 1,
@@ -28,6 +30,7 @@ class Scored : detail::Candidate {
 /// A target of `to_random`: a state, and its share of the chance.
 class Weighted : detail::Candidate {
  public:
+  /// Shares are relative: they need not add up to 1.
   Weighted(const detail::Name& state, double share) : Candidate(state, share, {}) {}
 
  private:
@@ -50,11 +53,13 @@ class [[nodiscard(
     return *this;
   }
 
-  /// Guards that ask whether another state is active, usually one in another region.
+  /// A guard that holds while that state is active, usually one in another region.
   TransitionBuilder when_in(const detail::Name& state) const {
     draft_.add_state_guard(state, false);
     return *this;
   }
+
+  /// A guard that holds while it is not.
   TransitionBuilder unless_in(const detail::Name& state) const {
     draft_.add_state_guard(state, true);
     return *this;
@@ -74,6 +79,8 @@ class [[nodiscard(
     draft_.set_via(detail::make_command<C, S>(std::forward<Arguments>(arguments)...));
     return *this;
   }
+
+  /// The same for `[](Context<C>& self) -> Task`.
   template <int = 0, class F>
   TransitionBuilder via(F lambda) const {
     draft_.set_via(detail::make_lambda_command<C>(std::move(lambda)));
@@ -87,6 +94,8 @@ class [[nodiscard(
     draft_.set_overlap(detail::make_command<C, S>(std::forward<Arguments>(arguments)...));
     return *this;
   }
+
+  /// The same for `[](Context<C>& self) -> Task`.
   template <int = 0, class F>
   TransitionBuilder overlap(F lambda) const {
     draft_.set_overlap(detail::make_lambda_command<C>(std::move(lambda)));
@@ -112,6 +121,7 @@ class [[nodiscard(
     return *this;
   }
 
+  /// Goes to that state. If it is the source or an ancestor, it is left and entered again.
   StateBuilder<C> to(const detail::Name& state) const { return finish(detail::Move::to, state); }
 
   /// Handles the trigger and leaves nothing.
@@ -147,6 +157,8 @@ class [[nodiscard(
   StateBuilder<C> to_best(std::initializer_list<Scored<C>> targets) const {
     return to_best<>(targets);
   }
+
+  /// The same for a range of `Scored<C>`.
   template <class Range>
   StateBuilder<C> to_best(const Range& targets) const {
     for (const Scored<C>& target : targets) draft_.add_candidate(target);
@@ -157,6 +169,8 @@ class [[nodiscard(
   StateBuilder<C> to_random(std::initializer_list<Weighted> targets) const {
     return to_random<>(targets);
   }
+
+  /// The same for a range of `Weighted`.
   template <class Range>
   StateBuilder<C> to_random(const Range& targets) const {
     for (const Weighted& target : targets) draft_.add_candidate(target);

@@ -17,8 +17,8 @@ namespace sceneflow {
 
 /// What `any` gives: which of its arguments ended first, and how.
 struct Winner {
-  std::size_t index;
-  Outcome outcome;
+  std::size_t index;  ///< From 0, with each item of a range counted.
+  Outcome outcome;    ///< A fault wins a race as a success does.
 };
 
 namespace detail {

@@ -66,11 +66,13 @@ class StrandExecutor {
 class Executor : public boost::asio::any_io_executor {
  public:
   // Asio asks whether an executor can be copied, so copying one must not ask Asio in turn.
+  /// From whatever fits into an `any_io_executor`.
   template <class E>
     requires(!std::is_same_v<E, Executor> &&
              std::is_convertible_v<const E&, boost::asio::any_io_executor>)
   Executor(const E& executor) : any_io_executor(executor) {}
 
+  /// From an `io_context::strand`, which does not.
   template <class S>
     requires(!std::is_same_v<S, Executor> && detail::ContextStrand<S>)
   Executor(const S& strand) : any_io_executor(detail::StrandExecutor<S>{strand}) {}

@@ -2,7 +2,7 @@
 
 namespace sceneflow::detail {
 
-/// How far a skip has come. `<sceneflow/scripts.hpp>` names it `sceneflow::Skip`.
+/// How far a skip has come. To name this type, include `<sceneflow/scripts.hpp>`.
 enum class Skip : unsigned char {
   finished,  ///< The command has ended, or was not running.
   blocked,   ///< It waits for an event, a signal or I/O, and goes on from there.

@@ -23,12 +23,16 @@ class Coverage {
   /// Whether every state was entered and every transition taken.
   [[nodiscard]] bool complete() const;
 
-  /// Both in declaration order. A transition reads as in `play: hit [is_dead] -> lost`.
+  /// In declaration order.
   [[nodiscard]] std::vector<std::string> uncovered_states() const;
+
+  /// In declaration order. Each reads as in `play: hit [is_dead] -> lost`.
   [[nodiscard]] std::vector<std::string> uncovered_transitions() const;
 
   /// The flow's diagram, with what is uncovered marked.
   [[nodiscard]] std::string to_dot() const;
+
+  /// The same as a Mermaid flowchart.
   [[nodiscard]] std::string to_mermaid() const;
 
   /// A table of every state and transition with its count.

@@ -122,16 +122,20 @@ class Explorer {
     settings_.runs = count;
     return *this;
   }
+
+  /// The length of a schedule: 40 unless set. Zero is refused.
   Explorer& steps(std::size_t count) {
     settings_.steps = count;
     return *this;
   }
 
+  /// For the machine of each run.
   Explorer& limits(const Limits& value) {
     settings_.machine.limits = value;
     return *this;
   }
 
+  /// Searches, on this thread and on fake time. It may be called again.
   [[nodiscard]] Report run() const { return detail::run_explorer(settings_); }
 
  private:

@@ -39,11 +39,13 @@ class AnyHarness {
   /// while the command is paused or suspended.
   void delay_offloads(detail::AnyDuration delay);
 
+  /// As `MachineRef::start`. A harness does not start by itself, so that stubs can be set first.
   void start();
 
   /// Starts in that state, and never enters the initial one.
   void start_at(std::string_view state);
 
+  /// As `MachineRef::send`. No time passes.
   template <class E>
   Delivery send(E&& event) {
     return base_machine().send(std::forward<E>(event));
@@ -53,9 +55,10 @@ class AnyHarness {
   /// before time moves on, so `advance(0s)` finishes it, unless it is delayed.
   void advance(detail::AnyDuration total);
 
-  /// End a state's command from outside. `fail` also takes the name of any running command. A name
-  /// that is not running is refused.
+  /// Ends a state's command from outside, in success. A state that is not running is refused.
   void succeed(std::string_view state);
+
+  /// The same with a fault. It also takes the name of any running command.
   void fail(std::string_view name, std::string_view reason = {});
 
   /// Plays a script, starting the machine if it never has. It stops at the first step that fails,
@@ -66,6 +69,7 @@ class AnyHarness {
   /// they were given to the explorer. An event that is ignored for want of its payload fails.
   Result<void> replay(std::string_view script, const std::vector<Event>& events = {});
 
+  /// For other machines that are to share the harness's time.
   [[nodiscard]] Loop& loop() noexcept { return loop_; }
 
   /// The states entered so far, in order, each parent before its children.
@@ -74,6 +78,7 @@ class AnyHarness {
   /// The lines of a `Tracer`, from the beginning.
   [[nodiscard]] const std::vector<std::string>& trace() const noexcept;
 
+  /// What this harness has entered and taken so far. Those of several tests add up.
   [[nodiscard]] const Coverage& coverage() const noexcept;
 
   /// The trace, and the tree of active states and running commands.
@@ -103,6 +108,7 @@ class AnyHarness {
 template <class C>
 class Harness : public AnyHarness {
  public:
+  /// Nothing runs until `start`, `start_at` or `replay`.
   Harness(const Flow<C>& flow, C& controller, const MachineOptions& options = {})
       : machine_(loop(), flow, controller, options) {
     watch(machine_);
@@ -129,7 +135,10 @@ class Harness : public AnyHarness {
     stub_with(state, detail::make_command<C, S>(std::forward<Arguments>(arguments)...));
   }
 
+  /// For what the harness has no call of its own for, such as a pause or a snapshot.
   [[nodiscard]] StateMachine<C>& machine() noexcept { return machine_; }
+
+  /// The same, to ask it only.
   [[nodiscard]] const StateMachine<C>& machine() const noexcept { return machine_; }
 
  private:

@@ -13,6 +13,7 @@ namespace sceneflow::testing {
 
 /// A bug that the explorer found.
 struct Finding {
+  /// Which check has failed.
   enum class Kind : unsigned char {
     invariant,  ///< An invariant did not hold after a step.
     fault,      ///< A fault found no route and ended the machine.
@@ -22,10 +23,10 @@ struct Finding {
     skip,       ///< A run that skipped differs from one that watched, or none could be compared.
   };
 
-  Kind kind;
-  std::string message;
-  std::string script;  ///< Leads there from the start. `Harness::replay` plays it.
-  std::uint64_t seed;  ///< Of the machine. The script gives it too, unless it is 0.
+  Kind kind;            ///< For a test that expects some findings and not others.
+  std::string message;  ///< What went wrong, in words.
+  std::string script;   ///< Leads there from the start. `Harness::replay` plays it.
+  std::uint64_t seed;   ///< Of the machine. The script gives it too, unless it is 0.
 };
 
 /// What an exploration found. The same flow, settings and seed give the same report everywhere.
