@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22...3.31)
-project(sceneflow VERSION 1.0.0 DESCRIPTION "Sequences the stages of a game scene" LANGUAGES CXX)
+project(sceneflow VERSION 1.1.0 DESCRIPTION "Sequences the stages of a game scene" LANGUAGES CXX)
 
 option(SCENEFLOW_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SCENEFLOW_BUILD_SAMPLES "Build the sample scenes" ${PROJECT_IS_TOP_LEVEL})

@@ -15,7 +15,12 @@ add_executable(game ../game.cpp)
 target_link_libraries(game PRIVATE sceneflow::sceneflow)
 # [/package]
 
-find_package(sceneflow 1.0 REQUIRED COMPONENTS files testing inspector program)
+# A game that asks for 1.0, as above, has got a later release.
+if(NOT sceneflow_VERSION VERSION_GREATER_EQUAL 1.1)
+  message(FATAL_ERROR "The package says that it is version ${sceneflow_VERSION}")
+endif()
+
+find_package(sceneflow 1.1 REQUIRED COMPONENTS files testing inspector program)
 find_package(GTest REQUIRED CONFIG)
 add_executable(game_test ../game_test.cpp)
 target_link_libraries(game_test PRIVATE sceneflow::testing GTest::gtest_main)

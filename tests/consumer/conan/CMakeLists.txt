@@ -1,0 +1,32 @@
+# WITH_FILES, WITH_TESTING and WITH_PROGRAM are the package's options.
+cmake_minimum_required(VERSION 3.22)
+project(game CXX)
+enable_testing()
+
+find_package(sceneflow 1.1 REQUIRED)
+add_executable(game ../game.cpp)
+target_link_libraries(game PRIVATE sceneflow::sceneflow)
+add_test(NAME game COMMAND game)
+
+foreach(part IN ITEMS files testing program)
+  string(TOUPPER WITH_${part} option)
+  if(TARGET sceneflow::${part} AND NOT ${option})
+    message(FATAL_ERROR "The package has sceneflow::${part}, which was not asked for")
+  endif()
+endforeach()
+
+if(WITH_FILES)
+  add_executable(saves ../fetch/saves.cpp)
+  target_link_libraries(saves PRIVATE sceneflow::files)
+  add_test(NAME saves COMMAND saves)
+endif()
+if(WITH_TESTING)
+  find_package(GTest REQUIRED CONFIG)
+  add_executable(game_test ../game_test.cpp)
+  target_link_libraries(game_test PRIVATE sceneflow::testing GTest::gtest_main)
+  add_test(NAME game_test COMMAND game_test)
+endif()
+if(WITH_PROGRAM)
+  add_test(NAME program COMMAND sceneflow::program run "${PROJECT_SOURCE_DIR}/../package/flow.yaml"
+                                "succeed play" "expect over")
+endif()
