@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from conan import ConanFile
 from conan.errors import ConanException, ConanInvalidConfiguration
@@ -19,8 +20,9 @@ class Sceneflow(ConanFile):
     description = "Sequences the stages of a game scene"
     topics = ("games", "state-machine", "coroutines", "asio")
     package_type = "library"
-    settings = ("os", "arch", "compiler", "build_type")
-    options = {name: [True, False] for name in ("shared", *(f"with_{part}" for part in PARTS))}
+    # Conan replaces these two with objects of its own.
+    settings: Any = ("os", "arch", "compiler", "build_type")
+    options: Any = {name: [True, False] for name in ("shared", *(f"with_{part}" for part in PARTS))}
     default_options = {
         "shared": False,
         "with_files": True,

@@ -14,6 +14,8 @@ endforeach()
 install(DIRECTORY framework/include/ TYPE INCLUDE)
 install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DOCDIR}/docs")
 install(FILES README.md TYPE DOC OPTIONAL)
+install(DIRECTORY tools/gdb DESTINATION "${CMAKE_INSTALL_DATADIR}/sceneflow" FILES_MATCHING
+        PATTERN "*.py" PATTERN __pycache__ EXCLUDE)
 
 if(TARGET sceneflow_program AND BUILD_SHARED_LIBS)
   file(RELATIVE_PATH to_library "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")

@@ -93,7 +93,7 @@ def altered(site: Path, texts: dict[str, str]) -> Iterator[str]:
     for path, text in texts.items():
         shown = plain((site / f"{page_name(path)}.html").read_text(encoding="utf-8"))
         for prose, _, block in parts(text):
-            spans = [found["code"].replace("\\|", "|") for found in INLINE.finditer(prose) if found["code"]]
+            spans = [(found["code"] or "").replace("\\|", "|") for found in INLINE.finditer(prose)]
             for code in spans + block.splitlines():
                 if "".join(code.split()) not in shown:
                     yield f"{path}: Doxygen has changed `{code}`"

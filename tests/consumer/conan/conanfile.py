@@ -19,7 +19,7 @@ class Game(ConanFile):
         toolchain = CMakeToolchain(self)
         toolchain.user_presets_path = False
         for option, value in self.dependencies["sceneflow"].options.items():
-            toolchain.cache_variables[option.upper()] = value
+            toolchain.variables[option.upper()] = value
         toolchain.generate()
 
     def build(self) -> None:

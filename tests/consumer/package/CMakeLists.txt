@@ -32,5 +32,8 @@ add_test(NAME game_test COMMAND game_test)
 add_test(NAME parts COMMAND parts "${PROJECT_SOURCE_DIR}/flow.yaml")
 add_test(NAME program
   COMMAND sceneflow::program run "${PROJECT_SOURCE_DIR}/flow.yaml" "succeed play" "expect over")
+add_test(NAME printers COMMAND gdb -batch -nx -ex "source ${sceneflow_DIR}/../../../share/sceneflow/gdb/load.py"
+                               -ex "info pretty-printer global sceneflow")
+set_tests_properties(printers PROPERTIES PASS_REGULAR_EXPRESSION "pretty-printers:\n +sceneflow")
 
 add_subdirectory(../headers headers)

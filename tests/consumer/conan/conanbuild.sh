@@ -1,0 +1,1 @@
+. "/tmp/wt/reference/tests/consumer/conan/conanbuildenv.sh"
