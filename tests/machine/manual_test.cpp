@@ -176,7 +176,6 @@ struct Terrain {
 
 TEST(Manual, ALevelLendsItsTerrain) {
   const Scene scene;
-  // [resources]
   auto level = scene.state("level").with([](Context<Game>& self) -> Task {
     self.provide<Terrain>(Terrain{"desert"});  // lives until "level" is left
     co_return success();
@@ -185,7 +184,6 @@ TEST(Manual, ALevelLendsItsTerrain) {
     self.controller().note(self.find<Terrain>()->name);
     co_return success();
   });
-  // [/resources]
   EXPECT_EQ(Stage{scene}.start(), "enter level, enter explore, desert");
 }
 
