@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import textwrap
 from pathlib import Path
 
 from tools.docs import checks
@@ -51,7 +52,7 @@ def build(root: Path, site: Path) -> list[str]:
         for name, lines in headers.items():
             write(work / "include" / name, "".join(f"{line.text}\n" for line in lines))
         for number, text in enumerate(manual.pages()):
-            write(work / f"pages/{number:03}.md", text)
+            write(work / f"pages/{number:03}.dox", textwrap.indent(text, "//! ", lambda _: True))
         warnings = run_doxygen(root, work)
 
         shutil.rmtree(site, ignore_errors=True)

@@ -14,6 +14,7 @@ FENCE = re.compile(r"^( *)```([^\n`]*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 SPAN = r"`(?P<code>[^`]+)`"
 LINK = r"(?P<image>!?)\[(?P<label>(?:`[^`]+`|[^\]`])*)\]\((?P<target>[^)\s]+)\)"
 INLINE = re.compile(rf"<!--.*?-->\n?|{LINK}|{SPAN}|(?P<sign>[@<%$]|--+(?=\w)|::)", re.DOTALL)
+BOLD = re.compile(r"\*\*(.+?)\*\*", re.DOTALL)
 HEADING = re.compile(r"^(#+) (.*)$", re.MULTILINE)
 
 
@@ -73,17 +74,19 @@ class Manual:
             pages.append(self.page(path))
         pages += [self.source_page(path) for path in self.sources]  # a folder adds its files
         links = "".join(f"- @subpage {page_name(path)}\n" for path in sorted(self.sources))
-        return [*pages, f"# Files that the manual links to {{#sources}}\n\n{links}"]
+        return [*pages, f"@page sources Files that the manual links to\n\n{links}"]
 
     def page(self, path: str) -> str:
         def labelled(heading: re.Match[str]) -> str:
-            label = page_name(path) + (f"_{slug(heading[2])}" if heading[1] != "#" else "")
-            title = f"{heading[1]} {heading[2].replace('`', '')}"
-            return title if label == "index" else f"{title} {{#{label}}}"
+            title = heading[2].replace("`", "")
+            return f"{heading[1][1:]} {title} {{#{page_name(path)}_{slug(heading[2])}}}"
 
-        text = ""
-        for prose, language, code in parts(self.texts[path]):
-            text += INLINE.sub(lambda found: self.inline(path, found), HEADING.sub(labelled, prose))
+        title, _, body = self.texts[path].partition("\n")
+        command = "@mainpage" if path == FRONT_PAGE else f"@page {page_name(path)}"
+        text = f"{command} {title.removeprefix('# ')}\n"
+        for prose, language, code in parts(body):
+            prose = INLINE.sub(lambda found: self.inline(path, found), HEADING.sub(labelled, prose))
+            text += BOLD.sub(r"<b>\1</b>", prose)
             text += code_block(code, language) if code else ""
         return text
 
@@ -125,7 +128,7 @@ class Manual:
 
     def source_page(self, path: str) -> str:
         source = self.root / path
-        title = f"# {path} {{#{page_name(path)}}}\n\n"
+        title = f"@page {page_name(path)} {path}\n\n"
         if source.is_file():
             return title + code_block(source.read_text(encoding="utf-8") + "\n", source.suffix[1:])
         files = [file.relative_to(self.root).as_posix() for file in sorted(source.rglob("*.*"))]

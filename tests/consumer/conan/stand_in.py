@@ -28,9 +28,6 @@ PACKAGES = {
 
 
 class StandIn(ConanFile):
-    options = {"header_only": [True, False]}
-    default_options = {"header_only": False}
-
     def libraries(self) -> set[str]:
         return {name for names in PACKAGES[self.name].targets.values() for name in names}
 

@@ -1,1 +1,0 @@
-. "/tmp/wt/reference/tests/consumer/conan/conanbuildenv.sh"
