@@ -37,12 +37,15 @@ def code_block(code: str, language: str) -> str:
     return f"@code{{.unparsed}}\n{code}@endcode"
 
 
+def entities(text: str) -> str:
+    return "".join(sign if sign.isalnum() or sign == " " else f"&#{ord(sign)};" for sign in text)
+
+
 def code_span(code: str) -> str:
     """Doxygen links a plain name to the reference. It is kept from reading anything else."""
     if re.fullmatch(r"\w+(::\w+)*(\(\))?", code):
         return f"`{code}`"
-    entities = "".join(sign if sign.isalnum() or sign == " " else f"&#{ord(sign)};" for sign in code)
-    return f"@htmlonly <code>{entities}</code>@endhtmlonly"
+    return f"@htmlonly<code>{entities(code)}</code>@endhtmlonly"
 
 
 def parts(text: str) -> Iterator[tuple[str, str, str]]:
@@ -107,13 +110,13 @@ class Manual:
         if found["image"]:
             self.images.add(self.root / path)
             return f'<img src="{Path(path).name}" alt="{label}"/>'
-        label = label.replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
         if path not in self.texts and path not in self.sources:
             self.sources.append(path)
         if page == FRONT_PAGE and path in self.texts and path not in self.listed:
             self.listed.append(path)
         name = page_name(path)
-        return f'<a href="{name}.html{f"#{name}_{anchor}" if anchor else ""}">{label}</a>'
+        target = f"{name}.html#{name}_{anchor}" if anchor else f"{name}.html"
+        return f'@htmlonly<a href="{target}">{entities(label)}</a>@endhtmlonly'
 
     def resolve(self, page: str, target: str) -> tuple[str, str]:
         file, _, anchor = target.partition("#")
