@@ -1,3 +1,5 @@
+#include <array>
+
 #include <sceneflow/outcome.hpp>
 
 #include "core/attempt.hpp"
@@ -5,7 +7,13 @@
 namespace sceneflow {
 namespace {
 
+/// It cannot be copied, so a box shares it even on a 32-bit target, where it would fit inside. Thus
+/// copying an outcome needs no memory, and its reason stays where it is.
 struct Fault {
+  Fault(std::error_code why = {}, std::string text = {}, std::exception_ptr thrown = {}) noexcept
+      : code(why), reason(std::move(text)), exception(std::move(thrown)) {}
+  Fault(Fault&&) noexcept = default;
+
   std::error_code code;
   std::string reason;
   std::exception_ptr exception;
@@ -81,8 +89,6 @@ Outcome fault(std::error_code code, std::string reason) {
   return make_fault({code, std::move(reason), nullptr});
 }
 
-// These reasons are short enough to lie inside their strings, so they are not allocated.
-
 const Outcome& detail::out_of_memory_fault() noexcept {
   static Fault details{Errc::limit, "out of memory", nullptr};
   static const Outcome outcome = lasting_fault(details);
@@ -100,6 +106,11 @@ const Outcome& detail::lost_signal_fault() noexcept {
   static const Outcome outcome = lasting_fault(details);
   return outcome;
 }
+
+// These are asked for when memory may have run out, and libc++ on a 32-bit target allocates for a
+// reason of more than ten letters. So they are made as the program starts.
+[[maybe_unused]] static const std::array made_early{&detail::out_of_memory_fault(),
+                                                    &detail::lost_signal_fault()};
 
 bool detail::is_lost_signal(const Outcome& outcome) noexcept {
   return &details_of(outcome) == &details_of(lost_signal_fault());

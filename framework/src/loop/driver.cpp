@@ -120,9 +120,17 @@ class AsioDriver final : public Driver {
   void run() override {
     context_->restart();
     context_->run();
+    if (std::exchange(needs_a_thread_, false)) {
+      refuse(
+          "run: only another thread could end this wait for a completion, an offload or a mailbox, "
+          "and there are no threads: build all with -pthread, or call advance once a frame");
+    }
   }
 
-  void stop() override { context_->stop(); }
+  void stop() override {
+    needs_a_thread_ = false;
+    context_->stop();
+  }
 
   void listen(bool on) override {
     listening_ = on;
@@ -157,7 +165,9 @@ class AsioDriver final : public Driver {
   }
 
   void keep_alive(bool on) override {
-    if (!on) {
+    if (SCENEFLOW_DETAIL_THREADS == 0 && context_ != nullptr) {
+      needs_a_thread_ = on && !context_->stopped();
+    } else if (!on) {
       work_.reset();
     } else if (!work_) {
       work_ = asio::prefer(executor_, asio::execution::outstanding_work_t::tracked);
@@ -197,6 +207,7 @@ class AsioDriver final : public Driver {
   std::optional<Clock::time_point> armed_for_;
   asio::io_context* revived_ = nullptr;
   bool listening_ = false;
+  bool needs_a_thread_ = false;  // to go on, if the context runs out of work where there are none
   std::uint64_t waits_ = 0;
   std::uint64_t markers_posted_ = 0;
   std::uint64_t marker_reached_ = 0;

@@ -117,7 +117,7 @@ Pace Moves::needed_pace() const {
 
 void Moves::add_sends(const EventPattern& pattern, std::vector<MoveId>& moves) const {
   // The sends are sorted by name, so those that a pattern takes begin where its own name would.
-  const auto end = moves_.begin() + sends_end_;
+  const auto end = moves_.begin() + static_cast<std::ptrdiff_t>(sends_end_);
   const std::string_view prefix = pattern.name == "*" ? "" : pattern.name;
   const auto name_of = [](const GameMove& move) -> std::string_view { return move.step.name; };
   for (auto at = std::ranges::lower_bound(moves_.begin() + 1, end, prefix, {}, name_of);

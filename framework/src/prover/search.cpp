@@ -248,7 +248,7 @@ std::uint32_t Search::label_of(MoveId move) {
 
 /// A lock is certain even past a limit, if all that can follow it has been searched.
 void Search::look_for_locks() {
-  std::fill(hopeful_.begin() + graph_.closed(), hopeful_.end(), true);
+  std::fill(hopeful_.begin() + static_cast<std::ptrdiff_t>(graph_.closed()), hopeful_.end(), true);
   graph_.mark_sources(hopeful_);
   found_ = hopeful_;
   found_.flip();

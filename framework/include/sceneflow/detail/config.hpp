@@ -11,6 +11,13 @@
 #define SCENEFLOW_API __declspec(dllimport)
 #endif
 
+// Emscripten has threads only with -pthread.
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+#define SCENEFLOW_DETAIL_THREADS 0
+#else
+#define SCENEFLOW_DETAIL_THREADS 1
+#endif
+
 // What is never shared between libraries, whatever the game's default. On Windows nothing is.
 #if defined(__GNUC__) && !defined(_WIN32)
 #define SCENEFLOW_HIDDEN __attribute__((visibility("hidden")))

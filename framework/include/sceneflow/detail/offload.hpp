@@ -41,6 +41,10 @@ template <class Executor>
 concept LikeAsio = HasContext<Executor> ||
                    requires(const Executor& executor) { executor.running_in_this_thread(); };
 
+/// Asio's `thread_pool` and `system_context`.
+template <class Executor>
+concept StartsThreads = requires(const Executor& executor) { executor.context().join(); };
+
 /// Converts to Asio's `execution::blocking.never`, and to no other property.
 struct NeverBlocking {
   template <class Property>
@@ -91,6 +95,9 @@ using OffloadResult = decltype(call_offloaded(std::declval<F&>(), std::declval<S
 /// `work` stays in this frame, which is kept for as long as another thread may use it.
 template <class Executor, class F>
 Async<OffloadResult<F>> run_offload(CommandNode& node, Executor executor, F work) {
+  static_assert(SCENEFLOW_DETAIL_THREADS != 0 || !StartsThreads<Executor>,
+                "an offload to a thread pool needs threads: build all with -pthread, or give it an "
+                "executor of this thread, such as the loop's own");
   using T = OffloadResult<F>;
   const Duration delay = offload_delay(node);
   if (delay > Duration::zero()) co_await Sleep{delay, false};
