@@ -9,6 +9,10 @@ function(sceneflow_find_boost problem)
     get_target_property(folders Boost::headers INTERFACE_INCLUDE_DIRECTORIES)
   else()
     find_path(Boost_INCLUDE_DIR boost/version.hpp DOC "The folder that holds boost/")
+    if(CMAKE_CROSSCOMPILING) # only headers are used, so the host's will do
+      find_path(Boost_INCLUDE_DIR boost/version.hpp NO_CMAKE_FIND_ROOT_PATH
+                PATHS /usr/local/include /usr/include /opt/homebrew/include)
+    endif()
     set(folders "${Boost_INCLUDE_DIR}")
   endif()
 
@@ -27,8 +31,14 @@ Install them, or set Boost_INCLUDE_DIR to the folder that holds boost/.")
   endforeach()
 
   if(NOT TARGET Boost::headers AND version)
+    if(CMAKE_CROSSCOMPILING AND EXISTS "${Boost_INCLUDE_DIR}/stdlib.h")
+      # Boost alone: the host's C library would shadow the target's.
+      set(folders "${CMAKE_BINARY_DIR}/sceneflow-boost")
+      file(MAKE_DIRECTORY "${folders}")
+      file(CREATE_LINK "${Boost_INCLUDE_DIR}/boost" "${folders}/boost" SYMBOLIC)
+    endif()
     add_library(Boost::headers INTERFACE IMPORTED)
-    target_include_directories(Boost::headers INTERFACE "${Boost_INCLUDE_DIR}")
+    target_include_directories(Boost::headers INTERFACE "${folders}")
   elseif(NOT TARGET Boost::headers)
     set(${problem} "Boost was not found. ${advice}" PARENT_SCOPE)
   endif()

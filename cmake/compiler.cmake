@@ -32,7 +32,7 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT MSVC)
   add_compile_options(
     "SHELL:-Xclang -include -Xclang \"${CMAKE_CURRENT_LIST_DIR}/quiet_stable_sort.hpp\"")
-  if(PROJECT_IS_TOP_LEVEL)
+  if(PROJECT_IS_TOP_LEVEL AND NOT EMSCRIPTEN)
     include(CheckLinkerFlag)
     check_linker_flag(CXX -fuse-ld=lld SCENEFLOW_HAS_LLD)
     if(SCENEFLOW_HAS_LLD)

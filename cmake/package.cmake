@@ -34,7 +34,7 @@ write_basic_package_version_file(sceneflow-config-version.cmake COMPATIBILITY Sa
 install(FILES
   "${PROJECT_BINARY_DIR}/sceneflow-config.cmake" "${PROJECT_BINARY_DIR}/sceneflow-config-version.cmake"
   cmake/boost.cmake cmake/coroutine_faults.cmake cmake/coroutine_probe.cpp cmake/find.cmake
-  cmake/late_binding.cmake DESTINATION "${package_dir}")
+  cmake/emscripten.cmake cmake/late_binding.cmake DESTINATION "${package_dir}")
 install(DIRECTORY cmake/probe DESTINATION "${package_dir}")
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -3,6 +3,7 @@
 # (NAME_scene). A folder that needs something missing is skipped with a message.
 
 include(GNUInstallDirs)
+include("${CMAKE_CURRENT_LIST_DIR}/emscripten.cmake")
 
 # Adds each folder that matches a pattern and has a CMakeLists.txt.
 function(sceneflow_folders)
@@ -50,6 +51,8 @@ function(sceneflow_core)
   target_link_libraries(sceneflow PUBLIC Boost::headers Threads::Threads)
   if(WIN32)
     target_link_libraries(sceneflow PUBLIC ws2_32 mswsock)
+  elseif(EMSCRIPTEN)
+    _sceneflow_fit_emscripten(sceneflow)
   endif()
   if(BUILD_SHARED_LIBS)
     target_compile_definitions(sceneflow PUBLIC SCENEFLOW_SHARED PRIVATE SCENEFLOW_BUILDING)
@@ -117,11 +120,15 @@ function(sceneflow_program)
   _sceneflow_build_on_demand(sceneflow_program sceneflow_cli)
 endfunction()
 
-# sceneflow_sample([NEEDS ...] [TEST_NEEDS ...]): bin/FOLDER (target sample_FOLDER), the library
-# FOLDER_scene, and test_FOLDER from the *_test.cpp files. SAMPLE_DIR is the folder's path.
+# sceneflow_sample([NEEDS ...] [TEST_NEEDS ...] [EXCEPT SUBFOLDER]): bin/FOLDER (target
+# sample_FOLDER), the library FOLDER_scene, and test_FOLDER from the *_test.cpp files. SAMPLE_DIR is
+# the folder's path.
 function(sceneflow_sample)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "NEEDS;TEST_NEEDS")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" EXCEPT "NEEDS;TEST_NEEDS")
   _sceneflow_read_folder()
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "^${arg_EXCEPT}/")
+  endif()
   _sceneflow_need("the sample ${folder}" ${arg_NEEDS})
   _sceneflow_executable(sample_${folder} sceneflow_${folder}_scene
                         "${PROJECT_SOURCE_DIR}/sample_scene" SAMPLE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")

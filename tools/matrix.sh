@@ -4,6 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source tools/packages.sh
 work=$PWD/build/matrix
+toolchains=(libc++ newest mingw aarch64 armhf wasm)
 
 # check NAME CMAKE_OPTION...: the system's C++ libraries do not fit another toolchain, so GoogleTest
 # is built from source, and the parts and tests that need the others are skipped.
@@ -32,11 +33,7 @@ check_libc++() {
 # The newest GCC and Boost of conda-forge. SCENEFLOW_NEWEST may name an environment that has them.
 check_newest() {
   local prefix=${SCENEFLOW_NEWEST:-$work/newest/environment}
-  if [[ ! -d $prefix ]]; then
-    have micromamba || die "the newest GCC and Boost come from conda-forge: install micromamba"
-    micromamba create -y -p "$prefix" --override-channels -c conda-forge \
-      gxx_linux-64 libboost-headers
-  fi
+  from_conda_forge "$prefix" "the newest GCC and Boost come" gxx_linux-64 libboost-headers
   check newest -DCMAKE_CXX_COMPILER="$prefix/bin/x86_64-conda-linux-gnu-g++" \
     -DCMAKE_C_COMPILER="$prefix/bin/x86_64-conda-linux-gnu-gcc" -DBoost_INCLUDE_DIR="$prefix/include"
 }
@@ -56,9 +53,39 @@ check_mingw() {
     -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix -DBoost_INCLUDE_DIR="$work/mingw/include"
 }
 
-(($# > 0)) || set -- libc++ newest mingw
+# check_arm NAME TRIPLE PROCESSOR: Clang compiles, with the libraries of Debian's cross GCC.
+check_arm() {
+  need "g++-$2" qemu-user clang-19 lld-19
+  check "$1" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR="$3" \
+    -DCMAKE_C_COMPILER=clang-19 -DCMAKE_C_COMPILER_TARGET="$2" \
+    -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_CXX_COMPILER_TARGET="$2" \
+    -DCMAKE_CROSSCOMPILING_EMULATOR="qemu-$3;-L;/usr/$2" -DBoost_INCLUDE_DIR=/usr/include
+}
+
+check_aarch64() { check_arm aarch64 aarch64-linux-gnu aarch64; }
+check_armhf() { check_arm armhf arm-linux-gnueabihf arm; }
+
+# The flags are for GoogleTest, and for tests that read files and build huge flows.
+check_wasm() (
+  need_emscripten
+  check wasm --toolchain "$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake" \
+    -DCMAKE_CXX_FLAGS=-fwasm-exceptions \
+    -DCMAKE_EXE_LINKER_FLAGS="-sNODERAWFS -sEXIT_RUNTIME -sALLOW_MEMORY_GROWTH"
+
+  local folder=$work/wasm stack
+  cmake --install "$folder/sceneflow" --prefix "$folder/package" >/dev/null
+  for stack in 131072 ""; do
+    emcmake cmake -S tests/consumer/emscripten -B "$folder/game" -G Ninja -DOWN_STACK="$stack" \
+      -Dsceneflow_DIR="$folder/package/lib/cmake/sceneflow" >/dev/null
+    cmake --build "$folder/game"
+    ctest --test-dir "$folder/game" --output-on-failure
+  done
+)
+
+(($# > 0)) || set -- "${toolchains[@]}"
 for name; do
-  declare -F "check_$name" >/dev/null || die "there is no toolchain '$name': libc++, newest or mingw"
+  [[ " ${toolchains[*]} " == *" $name "* && $name != *" "* ]] ||
+    die "there is no toolchain '$name'. The toolchains are: ${toolchains[*]}"
 done
 for name; do
   say "== $name"

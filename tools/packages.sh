@@ -75,3 +75,24 @@ install_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "$@" </dev/null >&2
 }
+
+# from_conda_forge FOLDER WHAT PACKAGE...: makes an environment there, unless it is there already.
+from_conda_forge() {
+  [[ ! -s $1/conda-meta/history ]] || return 0
+  have micromamba || die "$2 from conda-forge, which takes micromamba: install that, and try again"
+  say "Installing ${*:3} from conda-forge, in $1"
+  micromamba create -y -q -p "$1" --override-channels -c conda-forge "${@:3}" >&2
+}
+
+# Puts emcmake and its Node on the PATH. SCENEFLOW_EMSCRIPTEN may name a folder that has emcmake.
+need_emscripten() {
+  local bin=${SCENEFLOW_EMSCRIPTEN:-} prefix
+  if [[ -z $bin ]]; then
+    prefix=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/build/emscripten
+    from_conda_forge "$prefix" "Unless SCENEFLOW_EMSCRIPTEN names your own, Emscripten comes" \
+      emscripten=4.0.9
+    bin=$prefix/bin
+  fi
+  [[ -x $bin/emcmake ]] || die "there is no emcmake in $bin"
+  PATH=$bin:$PATH
+}

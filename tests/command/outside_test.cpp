@@ -188,6 +188,7 @@ TEST_F(Offloads, WorkThatItsExecutorDropsIsAFaultAndCancelledWorkNeverStarts) {
   EXPECT_THAT(game.log, ElementsAre(HasSubstr("dropped the work")));
 }
 
+#if SCENEFLOW_DETAIL_THREADS  // these start threads
 /// Work on a real thread that stays in flight until the test lets it go.
 struct Gate {
   boost::asio::thread_pool pool{1};
@@ -276,6 +277,7 @@ TEST_F(ThreadsOutside, ASignalMayBeEmittedWhileItsListenerEnds) {
   EXPECT_EQ(game.count, 0);
   EXPECT_TRUE(ticked.empty());
 }
+#endif
 
 }  // namespace
 }  // namespace outside_test

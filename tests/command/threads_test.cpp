@@ -15,6 +15,8 @@
 
 // Offloads, signals and I/O on real threads.
 
+#if SCENEFLOW_DETAIL_THREADS
+
 namespace threads_test {
 namespace {
 
@@ -179,3 +181,5 @@ TEST_F(ThreadsAndLoops, ASignalFromAnotherThreadIsJudgedWhenItIsEmitted) {
 
 }  // namespace
 }  // namespace threads_test
+
+#endif

@@ -5,6 +5,8 @@
 
 #include <sceneflow/assert.hpp>
 
+#if GTEST_HAS_DEATH_TEST  // they start a process, which Emscripten cannot
+
 namespace assert_test {
 namespace {
 
@@ -31,3 +33,5 @@ TEST(AssertionsDeathTest, AGameMayReplaceTheHandler) {
 
 }  // namespace
 }  // namespace assert_test
+
+#endif

@@ -55,6 +55,7 @@ struct ShowCredits : Command<Game> {
 };
 // [/completion]
 
+#if SCENEFLOW_DETAIL_THREADS  // these start threads
 TEST_F(ThreadsInTheManual, ACompletionResumesItsCommandUnlessThatHasEnded) {
   machine.execute<ShowCredits>().terminate();
   game.on_loaded("too late");
@@ -89,6 +90,7 @@ TEST_F(ThreadsInTheManual, AnOffloadBringsItsResultHome) {
   loop.run();
   EXPECT_THAT(game.lines, ElementsAre("1000 lights"));
 }
+#endif
 
 // [signals]
 struct Lobby : Command<Game> {
@@ -110,7 +112,7 @@ TEST_F(ThreadsInTheManual, ASignalIsHeardUntilTheCommandEnds) {
   EXPECT_TRUE(game.chat.empty());
 }
 
-#ifndef _WIN32
+#if !defined(_WIN32) && !defined(__EMSCRIPTEN__)  // which have no pairs of local sockets
 using Socket = asio::local::stream_protocol::socket;
 
 // [asio]
@@ -164,6 +166,7 @@ TEST(TimePageOnAsio, ALoopOnTheGamesExecutorFollowsTheWallClock) {
   EXPECT_EQ(machine.status(), RunStatus::succeeded);
 }
 
+#if SCENEFLOW_DETAIL_THREADS  // it starts a thread
 TEST_F(ThreadsInTheManual, APostArrivesOnTheNextFrame) {
   const Handle waiting = machine.execute([](Context<Game>& self) -> Task {
     co_await self.next("match.found");
@@ -177,6 +180,7 @@ TEST_F(ThreadsInTheManual, APostArrivesOnTheNextFrame) {
   loop.advance(16ms);
   EXPECT_EQ(waiting.status(), RunStatus::succeeded);
 }
+#endif
 
 }  // namespace
 }  // namespace outside_the_loop

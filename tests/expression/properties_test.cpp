@@ -1,6 +1,9 @@
 // Random expressions are built together with their values, which are worked out in another way
 // than the evaluator's.
 
+#ifndef __SIZEOF_INT128__
+#include <boost/multiprecision/cpp_int.hpp>
+#endif
 #include <gtest/gtest.h>
 
 #include <sceneflow/random.hpp>
@@ -10,7 +13,11 @@
 namespace expression_test {
 namespace {
 
+#ifdef __SIZEOF_INT128__
 __extension__ using Wide = __int128;
+#else
+using Wide = boost::multiprecision::int128_t;
+#endif
 
 struct Sample {
   std::string text;

@@ -36,7 +36,7 @@ TEST(TimerQueue, AgreesWithASortedSetThroughManyTurnsOfTheWheel) {
     }
     if (i % 3 == 0) {
       const auto victim = std::next(expected.begin(), random.between(0, 250));
-      queue.erase(alarms[victim->second]);
+      queue.erase(alarms[static_cast<std::size_t>(victim->second)]);
       expected.erase(victim);
     } else {
       now = queue.earliest();
@@ -45,7 +45,8 @@ TEST(TimerQueue, AgreesWithASortedSetThroughManyTurnsOfTheWheel) {
     }
   }
   EXPECT_GT(now, 1min);
-  for (const auto& [deadline, order] : expected) queue.erase(alarms[order]);
+  for (const auto& [deadline, order] : expected)
+    queue.erase(alarms[static_cast<std::size_t>(order)]);
   EXPECT_EQ(queue.earliest(), detail::never);
 }
 

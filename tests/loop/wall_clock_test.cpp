@@ -15,7 +15,6 @@ namespace {
 using namespace stage;
 namespace asio = boost::asio;
 using WallClock = Stage;
-using ThreadsOnTheWallClock = Stage;
 
 Task two_waits(Self& self) {
   co_await self.wait(1ms);
@@ -109,6 +108,9 @@ TEST(OnTheGamesExecutor, TheContextMayDieBeforeTheLoop) {
   EXPECT_EQ(machine.send("late"), Delivery::refused);
 }
 
+#if SCENEFLOW_DETAIL_THREADS  // these start threads
+using ThreadsOnTheWallClock = Stage;
+
 TEST_F(ThreadsOnTheWallClock, StopFromAnotherThreadEndsRun) {
   const Handle sleeper = machine->execute<Actor>("sleeper", 24h);
   std::thread other{[this] { loop->stop(); }};
@@ -167,6 +169,38 @@ TEST(ThreadsOnAStrand, CommandsRunOnTheStrandWhicheverThreadAnswers) {
   second.join();
   EXPECT_EQ(game.count, 100);
 }
+#else
+TEST_F(WallClock, WithoutThreadsRunRefusesAWaitThatOnlyAThreadCouldEnd) {
+  const Mailbox mailbox = machine->mailbox();
+  run([](Self& self) -> Task {
+    co_await self.wait(1ms);
+    self.controller().note("waited");
+    co_await self.next("mail");
+    self.controller().note("mail");
+    co_return success();
+  });
+  EXPECT_THAT([&] { loop->run(); }, ThrowsMessage<std::invalid_argument>(HasSubstr("-pthread")));
+  EXPECT_TRUE(mailbox.post("mail"));
+  loop->advance(0s);
+  EXPECT_THAT(game.log, ElementsAre("waited", "mail"));
+}
+
+TEST_F(WallClock, WithoutThreadsAStopEndsSuchAWaitQuietly) {
+  const Mailbox mailbox = machine->mailbox();
+  loop->stop();
+  EXPECT_NO_THROW(loop->run());
+}
+
+TEST_F(WallClock, WithoutThreadsAnOffloadRunsOnTheLoopsOwnExecutor) {
+  run([](Self& self) -> Task {
+    self.controller().count = co_await self.offload(executor(self), [] { return 7; });
+    co_return success();
+  });
+  EXPECT_EQ(game.count, 0);
+  loop->run();
+  EXPECT_EQ(game.count, 7);
+}
+#endif
 
 }  // namespace
 }  // namespace wall_clock_test

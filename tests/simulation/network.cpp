@@ -3,6 +3,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/local/connect_pair.hpp>
 #include <boost/asio/local/stream_protocol.hpp>
+#include <boost/asio/steady_timer.hpp>
 
 #include <sceneflow/asio.hpp>
 
@@ -24,6 +25,20 @@ void GameContext::poll() {
   impl_->poll();
 }
 
+#ifdef __EMSCRIPTEN__  // which has no pairs of local sockets, so a timer that is never due stands
+                       // in
+struct SocketPair::Impl : asio::steady_timer {
+  explicit Impl(const asio::any_io_executor& executor)
+      : asio::steady_timer(executor, std::chrono::hours{24}) {}
+};
+
+SocketPair::SocketPair(const sceneflow::Loop& loop)
+    : impl_(std::make_unique<Impl>(loop.executor())) {}
+SocketPair::~SocketPair() = default;
+sceneflow::Async<> SocketPair::read() { co_await impl_->async_wait(sceneflow::use_command); }
+void SocketPair::write() { impl_->cancel(); }
+void SocketPair::close() { impl_->cancel(); }
+#else
 struct SocketPair::Impl {
   explicit Impl(const asio::any_io_executor& executor) : reader(executor), writer(executor) {}
 
@@ -48,5 +63,6 @@ void SocketPair::write() {
 }
 
 void SocketPair::close() { impl_->writer.close(); }
+#endif
 
 }  // namespace simulation

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <gtest/gtest.h>
 #include <unistd.h>
 
 #include <sceneflow/assert.hpp>
@@ -65,6 +66,24 @@ class LastWords {
 };
 
 /// Collects what goes to `stderr`, as a fault does once its loop and that one's handler are gone.
+#ifdef __EMSCRIPTEN__  // whose `stderr` is a constant
+class ErrorText {
+ public:
+  ErrorText() { testing::internal::CaptureStderr(); }
+  ErrorText(const ErrorText&) = delete;
+  ErrorText& operator=(const ErrorText&) = delete;
+  ~ErrorText() { testing::internal::GetCapturedStderr(); }
+
+  std::string_view text() {
+    text_ += testing::internal::GetCapturedStderr();
+    testing::internal::CaptureStderr();
+    return text_;
+  }
+
+ private:
+  std::string text_;
+};
+#else
 /// Sanitizers write to the file descriptor, and so are still heard.
 class ErrorText {
  public:
@@ -86,6 +105,7 @@ class ErrorText {
   std::size_t size_ = 0;
   std::FILE* original_;
 };
+#endif
 
 }  // namespace
 

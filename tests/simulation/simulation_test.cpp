@@ -80,6 +80,7 @@ TEST(Simulation, ABrokenPromiseNamesItsSeed) {
                                     "Replay with SCENEFLOW_SIMULATION_SEED=7 .*"));
 }
 
+#if GTEST_HAS_DEATH_TEST  // they start a process, which Emscripten cannot
 TEST(SimulationDeathTest, AFailedAssertionNamesItsSeed) {
   Coverage coverage;
   const auto fail = [](World& /*world*/) { SCENEFLOW_ASSERT(false, "on purpose"); };
@@ -95,5 +96,6 @@ TEST(SimulationDeathTest, ABadAddressNamesItsSeed) {
   };
   EXPECT_DEATH(run_seed(7, coverage, crash), "SCENEFLOW_SIMULATION_SEED=7 ");
 }
+#endif
 
 }  // namespace simulation_test

@@ -1,1 +1,11 @@
-sceneflow_tests(SUPPORT random_script.cpp NEEDS files)
+if(TARGET sceneflow_files)
+  sceneflow_tests(SUPPORT random_script.cpp NEEDS files)
+else()
+  # Of that part they need only the saves, which build wherever the core does.
+  file(GLOB own CONFIGURE_DEPENDS *.cpp)
+  set(files "${PROJECT_SOURCE_DIR}/framework/src/files")
+  file(GLOB saves CONFIGURE_DEPENDS "${files}/json/*.cpp" "${files}/io/*_file.cpp")
+  add_compile_definitions(SCENEFLOW_TEST_SAVES_ONLY)
+  set_source_files_properties(${saves} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  sceneflow_tests(SOURCES ${own} ${saves} SUPPORT random_script.cpp)
+endif()

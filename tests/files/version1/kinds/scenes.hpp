@@ -101,6 +101,7 @@ inline void add_inner_flow(const Builder& flow) {
   flow.state<sceneflow::RunFlow<Game>>("inner", flow_of(add_stack));
 }
 
+#ifndef SCENEFLOW_TEST_SAVES_ONLY  // which lacks the reader of SCXML
 inline sceneflow::Flow<Game> fuse() {
   sceneflow::Registry<Game> registry;
   registry.action("bang", say("bang"));
@@ -111,17 +112,22 @@ inline sceneflow::Flow<Game> fuse() {
                                registry)
       .value();
 }
+#endif
 
 inline std::vector<Scene> scenes() {
-  return {{"commands", flow_of(add_commands), {"", ""}, {}},
-          {"timers", flow_of(add_timers), {"", "", "", "", "", "slow"}, {}},
-          {"stack", flow_of(add_stack), {"loot", "menu", "loot", "more"}, {"back", "go"}},
-          {"queued", flow_of(add_stack), {"loot", "pause", "go"}, {}},
-          {"regions", flow_of(add_regions), {"", ""}, {}},
-          {"histories", flow_of(add_histories), {"in", "leave"}, {"deep", "leave", "shallow"}},
-          {"via", flow_of(add_via), {"go"}, {}},
-          {"inner_flow", flow_of(add_inner_flow), {"loot", "menu"}, {"more", "back", "go"}},
-          {"delayed", fuse(), {""}, {}}};
+  return {
+      {"commands", flow_of(add_commands), {"", ""}, {}},
+      {"timers", flow_of(add_timers), {"", "", "", "", "", "slow"}, {}},
+      {"stack", flow_of(add_stack), {"loot", "menu", "loot", "more"}, {"back", "go"}},
+      {"queued", flow_of(add_stack), {"loot", "pause", "go"}, {}},
+      {"regions", flow_of(add_regions), {"", ""}, {}},
+      {"histories", flow_of(add_histories), {"in", "leave"}, {"deep", "leave", "shallow"}},
+      {"via", flow_of(add_via), {"go"}, {}},
+      {"inner_flow", flow_of(add_inner_flow), {"loot", "menu"}, {"more", "back", "go"}},
+#ifndef SCENEFLOW_TEST_SAVES_ONLY
+      {"delayed", fuse(), {""}, {}},
+#endif
+  };
 }
 
 /// A machine that has been played up to the scene's save.
