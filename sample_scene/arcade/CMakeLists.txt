@@ -1,1 +1,1 @@
-sceneflow_sample(NEEDS files inspector SDL2 stb)
+sceneflow_sample(NEEDS files inspector SDL2 stb EXCEPT web)

@@ -28,6 +28,7 @@ struct Game {
   std::filesystem::path asset_folder;
   std::filesystem::path best_file;
   int galaxy_stars = 8'000'000;  // baking them is most of a level's loading time
+  bool has_inspector = true;
   Workers workers;
   Vec steering;
 

@@ -4,6 +4,7 @@
 //   rules/   the world, the level, and the files
 //   view/    the drawing, which only reads
 //   host/    what an engine would bring: main loops, a window, input
+//   web/     the same for a browser
 
 #include <exception>
 #include <iostream>

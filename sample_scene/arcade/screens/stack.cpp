@@ -38,7 +38,9 @@ void draw_game(const Game& game, const MachineRef& machine, Vec area) {
     screen.draw(canvas.faded(standing == Standing::leaving ? 1 - arrived : arrived));
   });
   // [/draw]
-  draw_hints(canvas, hints_of(machine));
+  Hints hints = hints_of(machine);
+  if (game.has_inspector) hints.push_back({"F1", "inspector"});
+  draw_hints(canvas, hints);
 }
 
 }  // namespace arcade

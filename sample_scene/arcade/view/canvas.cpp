@@ -3,22 +3,16 @@
 #include <algorithm>
 #include <numbers>
 
-#include <imgui.h>
+#include "view/paint.hpp"
 
 namespace arcade {
 namespace {
 
-ImU32 packed(Colour colour) {
-  const auto alpha = static_cast<ImU32>(std::clamp(colour.alpha, 0.F, 1.F) * 255);
-  return IM_COL32(colour.rgb >> 16U, (colour.rgb >> 8U) & 255U, colour.rgb & 255U, alpha);
-}
-
-ImVec2 snapped(Vec at) { return {std::floor(at.x), std::floor(at.y)}; }
+Vec snapped(Vec at) { return {std::floor(at.x), std::floor(at.y)}; }
 
 }  // namespace
 
-Canvas::Canvas(const Sprites& sprites, float time)
-    : list_(ImGui::GetBackgroundDrawList()), sprites_(&sprites), time_(time) {}
+Canvas::Canvas(const Sprites& sprites, float time) : sprites_(&sprites), time_(time) {}
 
 Canvas Canvas::from(Vec origin) const {
   Canvas moved = *this;
@@ -33,14 +27,13 @@ Canvas Canvas::faded(float factor) const {
 }
 
 void Canvas::clip(Vec corner, Vec size, const std::function<void()>& draw) const {
-  list_->PushClipRect(snapped(origin_ + corner), snapped(origin_ + corner + size));
+  paint::begin_clip(snapped(origin_ + corner), snapped(origin_ + corner + size));
   draw();
-  list_->PopClipRect();
+  paint::end_clip();
 }
 
 void Canvas::box(Vec corner, Vec size, Colour colour) const {
-  list_->AddRectFilled(snapped(origin_ + corner), snapped(origin_ + corner + size),
-                       packed(colour.faded(alpha_)));
+  paint::box(snapped(origin_ + corner), snapped(origin_ + corner + size), colour.faded(alpha_));
 }
 
 void Canvas::outline(Vec corner, Vec size, float width, Colour colour) const {
@@ -80,8 +73,7 @@ void Canvas::text(std::string_view text, Vec at, float zoom, Colour colour, Alig
   if (text.empty()) return;
   const float before = text_width(text, zoom) * static_cast<float>(align) / 2;
   const Vec corner = origin_ + at - Vec{before, letter.y * zoom / 2};
-  list_->AddText(ImGui::GetFont(), letter.y * zoom, snapped(corner), packed(colour.faded(alpha_)),
-                 text.data(), text.data() + text.size());
+  paint::text(text, snapped(corner), letter * zoom, colour.faded(alpha_));
 }
 
 void Canvas::paragraph(std::string_view text, Vec at, float zoom, Colour colour,

@@ -6,8 +6,6 @@
 
 #include "rules/assets.hpp"
 
-struct ImDrawList;
-
 namespace arcade {
 
 struct Colour {
@@ -25,12 +23,12 @@ inline constexpr Colour blue{0x62d6ff}, red{0xff5470}, violet{0xc77dff};
 
 enum class Align : unsigned char { left, centre, right };
 
-/// Draws blocky shapes and text behind ImGui's windows. A `zoom` is the size of one block.
+/// Draws blocky shapes and text, with the host's paint. A `zoom` is the size of one block.
 class Canvas {
  public:
   static constexpr Vec letter{7, 13};
 
-  /// Draws in the current ImGui frame, from the window's corner.
+  /// Draws in the current frame, from the window's corner.
   Canvas(const Sprites& sprites, float time);
 
   /// In seconds, for what bobs and drifts.
@@ -64,7 +62,6 @@ class Canvas {
                  int rows, float shown = 1) const;
 
  private:
-  ImDrawList* list_;
   const Sprites* sprites_;
   Vec origin_;
   float alpha_ = 1;

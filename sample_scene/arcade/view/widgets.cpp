@@ -16,8 +16,7 @@ void draw_stars(const Canvas& canvas, Vec area) {
   }
 }
 
-void draw_hints(const Canvas& canvas, Hints hints) {
-  hints.push_back({"F1", "inspector"});
+void draw_hints(const Canvas& canvas, const Hints& hints) {
   const auto width = [](const Hint& hint) {
     return text_width(hint.key, 2) + text_width(hint.effect, 2) + 46;
   };

@@ -21,7 +21,7 @@ struct Hint {
 using Hints = std::vector<Hint>;
 
 void draw_stars(const Canvas& canvas, Vec area);
-void draw_hints(const Canvas& canvas, Hints hints);
+void draw_hints(const Canvas& canvas, const Hints& hints);
 void draw_heading(const Canvas& canvas, std::string_view text, float y, float zoom, Colour colour);
 void draw_item(const Canvas& canvas, std::string_view label, float y, bool chosen);
 
