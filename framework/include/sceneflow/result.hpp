@@ -67,7 +67,8 @@ class [[nodiscard]] SCENEFLOW_API Result<void> {
   std::vector<Problem> warnings_;
 };
 
-/// A value, or the problems that stood in its way.
+/// A value, or the problems that stood in its way. It is a `Result<void>` too, which has the test
+/// for success, the problems, the warnings and the message.
 template <class T>
 class [[nodiscard]] Result : public Result<void> {
  public:
