@@ -40,10 +40,6 @@ class CommandBase {
 
  protected:
   CommandBase() = default;
-
- private:
-  friend struct Access;
-  virtual ContextBase& sceneflow_context() noexcept = 0;
 };
 
 }  // namespace detail
@@ -52,9 +48,7 @@ class CommandBase {
 /// A command ends by `co_return`, by `finish(outcome)`, or by being terminated, and from then on
 /// none of its code resumes.
 template <class C>
-class Command : public detail::CommandBase, public Context<C> {
-  detail::ContextBase& sceneflow_context() noexcept final { return *this; }
-};
+class Command : public detail::CommandBase, public Context<C> {};
 
 namespace detail {
 

@@ -46,7 +46,8 @@ struct EventKind {
   bool empty;                                           // the bare name stands for it
   std::optional<Event> (*from_text)(std::string_view);  // null if the type has no text form
   std::string (*to_text)(const Event&);                 // likewise
-  Event (*blank)() = nullptr;                           // null unless the type is empty
+  const Event& (*blank)() = nullptr;                    // null unless the type is empty
+  bool is_only_a_name = false;  // nothing can tell `blank` from another event of the type
 };
 
 template <class E>
@@ -147,7 +148,11 @@ constexpr EventKind describe_event() {
     kind.to_text = [](const Event& event) -> std::string { return event.payload<E>()->to_text(); };
   }
   if constexpr (has_event_name && std::is_empty_v<E> && std::is_default_constructible_v<E>) {
-    kind.blank = [] { return Event{E{}}; };
+    kind.blank = []() -> const Event& {
+      static const Event blank{E{}};
+      return blank;
+    };
+    kind.is_only_a_name = std::is_trivial_v<E>;
   }
   return kind;
 }

@@ -79,6 +79,9 @@ class SCENEFLOW_API Outcome {
 
   Outcome() noexcept : impl_{{}, true} {}
   Outcome(detail::Box&& content, bool ok) noexcept : impl_{std::move(content), ok} {}
+  template <class Fault, class... Details>
+  explicit Outcome(std::in_place_type_t<Fault> type, Details&&... details)
+      : impl_{detail::Box{type, std::forward<Details>(details)...}, false} {}
 
   struct Parts {
     detail::Box content;  // the value, or the details of the fault

@@ -42,7 +42,7 @@ MachineBase::~MachineBase() {
   const Host* chart = Access::impl<MachineRef>(*this);
   if (chart == nullptr) return;
   const TeardownLock lock{chart->scheduler.loop};
-  chart->scheduler.owner().shut_down();
+  static_cast<Machine&>(chart->scheduler.owner()).shut_down();
 }
 
 }  // namespace sceneflow::detail

@@ -11,13 +11,6 @@
 namespace sceneflow::detail {
 namespace {
 
-/// Takes the frame out of a task, and tells it which node it belongs to.
-std::coroutine_handle<> adopt(Task& task, CommandNode& node) {
-  const auto frame = std::exchange(Access::impl(task), nullptr);
-  if (frame) frame.promise().node = &node;
-  return frame;
-}
-
 const PromiseBase& promise_of(std::coroutine_handle<> frame) {
   return std::coroutine_handle<PromiseBase>::from_address(frame.address()).promise();
 }
@@ -29,8 +22,8 @@ CommandNode& CommandNode::create(Host& host, Task task) {
       Access::impl(task) ? success() : fault(Errc::misuse, "a Task was awaited twice, or is empty");
   LoopCore& loop = host.scheduler.loop;
   auto& node = *::new (loop.pool.take(sizeof(CommandNode)))
-                   CommandNode(host, loop, nullptr, sizeof(CommandNode));
-  node.outermost_ = adopt(task, node);
+                   CommandNode(host, loop, nullptr, nullptr, sizeof(CommandNode));
+  node.take_task(std::move(task));
   node.outcome_ = std::move(outcome);
   return node;
 }
@@ -41,47 +34,38 @@ std::string_view CommandNode::name() const noexcept {
 }
 
 void CommandNode::start(Node& parent, Role role, std::uint32_t position) noexcept {
-  attach_to(parent);
-  begin(role, position);
+  start_with_pauses(parent.pause_count(), parent, role, position);
 }
 
 void CommandNode::start_with_pauses(unsigned pauses, Node& parent, Role role,
                                     std::uint32_t position) noexcept {
   attach_to(parent, pauses);
-  begin(role, position);
+  ends_quietly_ = watchers_.empty();
+  begin(role, position, !hidden());
 }
 
-void CommandNode::begin(Role role, std::uint32_t position) noexcept {
-  SCENEFLOW_ASSERT(&parent()->host() == &host(), "a command starts in the host that made it");
-  role_ = role;
-  position_ = position;
-  if (!hidden()) ++depth_;
-
-  Scheduler& shared = scheduler();
-  const Execution execution{shared, *this};
-  if (depth_ > shared.nesting_limit || !outcome_.ok()) return refuse_to_start();
+/// The part of `begin` for a command that has more to it than its `run()`, or less.
+void CommandNode::start_with_care() noexcept {
+  if (depth_ > scheduler().nesting_limit || !outcome_.ok()) return refuse_to_start();
   if (!hidden()) attempt([this] { start_command(); }, [this](Outcome&& f) { fail(std::move(f)); });
   if (outermost_ && !ending()) run_from(outermost_);
   if (paused()) begin_paused();
 }
 
 void CommandNode::start_command() {
+  calls_on_stop_ = type_->stops;
   if (host().reports_commands && !host().on_command_starting(*this)) return;
   if (type_->starts && !ending()) command_->on_start();
   if (ending()) return;
-  if (type_->helpers != 0) start_helpers();
-  Task task = command_->run();
-  outermost_ = adopt(task, *this);
-}
-
-void CommandNode::start_helpers() {
   if (type_->updates) Updater::start(*this);
   if (type_->helpers > CommandType::updater) host().start_journal(*this);
+  take_task(command_->run());
 }
 
 void CommandNode::replace_with(Task task) noexcept {
   SCENEFLOW_ASSERT(command_ != nullptr && !outermost_, "none of its code has run");
-  outermost_ = adopt(task, *this);
+  take_task(std::move(task));
+  calls_on_stop_ = false;
   name_ = nullptr;  // it may lie in the object
   std::exchange(command_, nullptr)->~CommandBase();
 }
@@ -116,10 +100,8 @@ void CommandNode::resume() noexcept {
   run_from(suspended_);
 }
 
-/// A helper that returns names its caller as next, so the stack does not grow with the returns.
-void CommandNode::run_from(std::coroutine_handle<> frame) noexcept {
-  frame.resume();
-  while (next_) std::exchange(next_, nullptr).resume();
+void CommandNode::run_on() noexcept {
+  while (std::exchange(continues_, false)) suspended_.resume();
 }
 
 void CommandNode::ring() noexcept {
@@ -137,6 +119,7 @@ void CommandNode::ring() noexcept {
 
 inline void CommandNode::decide(Outcome&& outcome) noexcept {
   status_ = outcome.ok() ? RunStatus::succeeded : RunStatus::faulted;
+  if (!outcome.ok() && role_ != Role::top) ends_quietly_ = false;
   outcome_ = std::move(outcome);
   custody_ = Custody::itself;
 }
@@ -148,9 +131,7 @@ void CommandNode::finish(Outcome&& outcome) noexcept {
 }
 
 void CommandNode::terminate() noexcept {
-  if (ending()) return;
-  status_ = RunStatus::terminated;
-  if (!stop_later_if_executing()) stop();
+  if (!ending() && !stop_later_if_executing()) stop();
 }
 
 void CommandNode::fail(Outcome&& fault) noexcept {
@@ -168,7 +149,9 @@ void CommandNode::return_with(Outcome&& outcome) noexcept {
 }
 
 void CommandNode::stop() noexcept {
-  if (life() < Life::stopped) return stop_as(*this);
+  if (life() < Life::stopped) [[likely]] {
+    return stop_as(*this);
+  }
   if (custody_ == Custody::owner) pass_fault_to_machine();
 }
 
@@ -179,12 +162,16 @@ void CommandNode::pass_fault_to_machine() noexcept {
   if (!parent()->scheduler().keep_unobserved(*this)) report_fault();
 }
 
-SCENEFLOW_INLINE void CommandNode::before_children_stop() noexcept {
-  if (status_ == RunStatus::running) status_ = RunStatus::terminated;
-  if (wait() == Wait::result || wait() == Wait::condition || wait() == Wait::branches) {
-    give_up_wait();
-  }
-  if (status_ == RunStatus::succeeded && has_had_faulted_child_) fail_for_unobserved_fault();
+SCENEFLOW_INLINE void CommandNode::stop_waiting() noexcept {
+  if (wait() == Wait::nothing) return;
+  if (wait() != Wait::timer || !linked()) return give_up_wait();
+  loop_.cancel(*this);
+  clear_wait();
+}
+
+SCENEFLOW_INLINE void CommandNode::stop_children() noexcept {
+  if (has_had_faulted_child_ && status_ == RunStatus::succeeded) fail_for_unobserved_fault();
+  Node::stop_children();
 }
 
 /// A subcommand's fault that nobody has observed takes the place of its owner's success.
@@ -195,7 +182,7 @@ void CommandNode::fail_for_unobserved_fault() noexcept {
 }
 
 SCENEFLOW_INLINE void CommandNode::clean_up() noexcept {
-  if (!has_started() || !type_->stops) return;
+  if (!calls_on_stop_) return;
   attempt([this] { command_->on_stop(status_); },
           [this](Outcome fault) { fail_in_clean_up(std::move(fault)); });
 }
@@ -212,12 +199,15 @@ void CommandNode::fail_in_clean_up(Outcome&& fault) noexcept {
 }
 
 SCENEFLOW_INLINE void CommandNode::announce_end() noexcept {
-  if (parent() == nullptr || status_ == RunStatus::faulted || host().reports_commands ||
-      !watchers_.empty() || !scheduler().drained()) {
+  if (!ends_quietly_ || host().reports_commands || !scheduler().drained()) [[unlikely]] {
     return announce_end_in_full();
   }
   leave_parent();
-  if (!parent()->ending()) parent()->on_child_ended(*this);
+  if (!parent()->ending()) {
+    parent()->on_child_ended(*this);
+  } else if (status_ == RunStatus::faulted && custody_ == Custody::itself) {
+    report_fault();
+  }
 }
 
 void CommandNode::announce_end_in_full() noexcept {
@@ -301,15 +291,15 @@ void CommandNode::remove_last_handle() noexcept {
   loop.release();
 }
 
-void CommandNode::dispose() noexcept {
+SCENEFLOW_INLINE void CommandNode::dispose() noexcept {
   SCENEFLOW_ASSERT(life() == Life::stopped, "a node pins itself until it has stopped");
   if (outermost_) outermost_.destroy();
   if (CommandBase* command = std::exchange(command_, nullptr)) command->~CommandBase();
-  move_on_to(Life::disposed);
   Node* above = parent();
-  if (handles_ == 0) {
+  if (handles_ == 0) [[likely]] {
     free_record();
   } else {
+    move_on_to(Life::disposed);
     loop_.retain();  // the record may outlive the machine
   }
   if (above != nullptr) above->unpin();
@@ -330,10 +320,10 @@ void CommandNode::for_each_object(MemoryVisitor visit) const noexcept {
   if (!outermost_) return;
   visit(outermost_.address(), frame_size(outermost_));
   // `suspended_` is out of date if it has returned, or if more of it than its stop is on the stack.
-  SCENEFLOW_ASSERT(&scheduler().execution->node() == this, "the command is being stopped");
+  SCENEFLOW_ASSERT(&scheduler().execution->node == this, "the command is being stopped");
   if (promise_of(outermost_).returned) return;
-  for (const Execution* at = scheduler().execution->outer(); at != nullptr; at = at->outer()) {
-    if (&at->node() == this) return;
+  for (const Executing* at = scheduler().execution->outer; at != nullptr; at = at->outer) {
+    if (&at->node == this) return;
   }
   for (auto helper = suspended_; helper && helper != outermost_;) {
     visit(helper.address(), frame_size(helper));

@@ -5,9 +5,10 @@
 #include <string_view>
 
 #include <sceneflow/command.hpp>
+#include <sceneflow/detail/command_spec.hpp>
 
+#include "command/execution.hpp"
 #include "command/layout.hpp"
-#include "command/node.hpp"
 #include "core/attempt.hpp"
 
 namespace sceneflow::detail {
@@ -33,6 +34,7 @@ class SCENEFLOW_API CommandNode final : public Node {
   SCENEFLOW_INLINE static CommandNode& create(Host& host, const CommandType& type,
                                               const Construct& construct, const char* name);
   SCENEFLOW_INLINE static CommandNode& create(Host& host, const Recipe& recipe);
+  SCENEFLOW_INLINE static CommandNode& create(Host& host, const CommandSpec& spec);
   static CommandNode& create(Host& host, Task task);
 
   /// Runs it up to its first suspension, as the newest child of `parent`. `position` means
@@ -41,6 +43,9 @@ class SCENEFLOW_API CommandNode final : public Node {
   /// The same with that many pauses, in place of the parent's.
   void start_with_pauses(unsigned pauses, Node& parent, Role role,
                          std::uint32_t position = 0) noexcept;
+  /// The same as `start`, in one piece with the `create` of a command that has an object. If its
+  /// constructor has ended the parent, it is terminated instead.
+  SCENEFLOW_INLINE void start_at_once(Node& parent, Role role, std::uint32_t position) noexcept;
 
   /// For a command that is starting: drops its object, and runs `task` in its place.
   void replace_with(Task task) noexcept;
@@ -54,7 +59,9 @@ class SCENEFLOW_API CommandNode final : public Node {
   /// Unlike `finish`, this does not drop the fault if the command is ending.
   void fail(Outcome&& fault) noexcept override;
 
-  [[nodiscard]] RunStatus status() const noexcept { return status_; }
+  [[nodiscard]] RunStatus status() const noexcept {
+    return ending() ? status_ : RunStatus::running;
+  }
   [[nodiscard]] Role role() const noexcept { return role_; }
   [[nodiscard]] std::uint32_t position() const noexcept { return position_; }
   void set_position(std::uint32_t position) noexcept { position_ = position; }
@@ -104,7 +111,10 @@ class SCENEFLOW_API CommandNode final : public Node {
     suspended_ = frame;
     if (wait() != Wait::frame && !ending()) wait_for_frame();
   }
-  void continue_with(std::coroutine_handle<> frame) noexcept { next_ = frame; }
+  void continue_with(std::coroutine_handle<> frame) noexcept {
+    suspended_ = frame;
+    continues_ = true;
+  }
   void return_with(Outcome&& outcome) noexcept;
 
   // Its wait. Each call that takes an argument may need memory, and changes nothing if it fails.
@@ -136,16 +146,15 @@ class SCENEFLOW_API CommandNode final : public Node {
   }
   /// The nodes that wait for this one to end.
   [[nodiscard]] const List<Node>& watchers() const noexcept { return watchers_; }
-  [[nodiscard]] List<Node>& watchers() noexcept { return watchers_; }
+  /// The same, for a node that is about to join them.
+  [[nodiscard]] List<Node>& admit_watcher() noexcept {
+    ends_quietly_ = false;
+    return watchers_;
+  }
 
   bool hear(const Event& event) override;
   bool recheck_wait() noexcept override;
   void for_each_object(MemoryVisitor visit) const noexcept override;
-
-  /// The Asio operations that its branches have in flight.
-  std::uint32_t operations_below = 0;
-  /// How many subcommands its own code has spawned. Each starts with its number as its position.
-  std::uint32_t spawned = 0;
 
  private:
   friend class Node;
@@ -167,20 +176,23 @@ class SCENEFLOW_API CommandNode final : public Node {
     Join* join;
   };
 
-  CommandNode(Host& host, LoopCore& loop, const CommandType* type, std::size_t size) noexcept
+  CommandNode(Host& host, LoopCore& loop, const CommandType* type, const char* name,
+              std::size_t size) noexcept
       : Node(host, Kind::command),
+        size_(static_cast<std::uint32_t>(size)),
         loop_(loop),
         type_(type),
-        size_(static_cast<std::uint32_t>(size)) {}
+        name_(name) {}
   ~CommandNode() = default;
 
-  [[nodiscard]] bool has_started() const noexcept { return command_ != nullptr && parent(); }
-  SCENEFLOW_INLINE void begin(Role role, std::uint32_t position) noexcept;
-  SCENEFLOW_INLINE void start_command();
-  SCENEFLOW_NOINLINE void start_helpers();
+  SCENEFLOW_INLINE void begin(Role role, std::uint32_t position, bool has_object) noexcept;
+  SCENEFLOW_INLINE void take_task(Task task) noexcept;
+  SCENEFLOW_NOINLINE void start_with_care() noexcept;
+  void start_command();
   SCENEFLOW_COLD void refuse_to_start() noexcept;
   SCENEFLOW_COLD void begin_paused() noexcept;
   SCENEFLOW_INLINE void run_from(std::coroutine_handle<> frame) noexcept;
+  SCENEFLOW_NOINLINE void run_on() noexcept;
   SCENEFLOW_NOINLINE void ring_for_deadline() noexcept;
   SCENEFLOW_NOINLINE void ring_for_condition() noexcept;
   bool condition_holds() noexcept;
@@ -199,31 +211,42 @@ class SCENEFLOW_API CommandNode final : public Node {
   void ring() noexcept override;
   void warm_up() const noexcept override;
   void resume() noexcept override;
-  void before_children_stop() noexcept override;
+  void stop_waiting() noexcept override;
+  void stop_children() noexcept override;
   void clean_up() noexcept override;
   void announce_end() noexcept override;
   void on_child_ended(CommandNode& child) noexcept override;
   void on_pauses_changed() noexcept override;
   void dispose() noexcept override;
 
+  std::uint32_t size_;
+  List<Node> watchers_;
   LoopCore& loop_;
   const CommandType* type_;
+  const char* name_;
   CommandBase* command_ = nullptr;
-  const char* name_ = nullptr;
   std::coroutine_handle<> outermost_;  // owned
   std::coroutine_handle<> suspended_;
-  std::coroutine_handle<> next_;
   Awaited awaited_{};
-  List<Node> watchers_;
   Outcome outcome_ = success();
-  std::uint32_t size_;
   std::uint32_t handles_ = 0;
   std::uint32_t position_ = 0;
+
+ public:
+  /// The Asio operations that its branches have in flight.
+  std::uint32_t operations_below = 0;
+  /// How many subcommands its own code has spawned. Each starts with its number as its position.
+  std::uint32_t spawned = 0;
+
+ private:
   Role role_ = Role::subcommand;
-  RunStatus status_ = RunStatus::running;
+  RunStatus status_ = RunStatus::terminated;  // counts once it is ending
   Custody custody_ = Custody::itself;
-  bool is_stub_ : 1 = false;
-  bool has_had_faulted_child_ : 1 = false;
+  bool continues_ = false;      // `suspended_` is to be resumed at once
+  bool calls_on_stop_ = false;  // its object has started, and has that hook
+  bool ends_quietly_ = false;   // it has started, and only its parent wants to know how it ends
+  bool is_stub_ = false;
+  bool has_had_faulted_child_ = false;
 };
 
 /// The branch of `command` whose code is running, or else the command. What that code starts ends
@@ -238,23 +261,70 @@ inline CommandNode& Node::as_command() const noexcept {
 template <class Construct>
 CommandNode& CommandNode::create(Host& host, const CommandType& type, const Construct& construct,
                                  const char* name) {
-  Scheduler& scheduler = host.scheduler;
-  const std::size_t size = block_size<CommandNode>(type.id.size, type.alignment);
-  auto& node = *::new (scheduler.pool().take(size)) CommandNode(host, scheduler.loop, &type, size);
-  node.name_ = name;
+  LoopCore& loop = host.scheduler.loop;
+  const std::size_t alignment = type.alignment;
+  const std::size_t size = block_size<CommandNode>(type.id.size, alignment);
+  auto& node = *::new (loop.pool.take(size)) CommandNode(host, loop, &type, name, size);
   attempt(
       [&] {
-        node.command_ = construct(place_after(&node, type.alignment));
-        Access::impl(Access::context_of(*node.command_)) = {&node, host.controller};
+        const Constructed made = construct(place_after(&node, alignment));
+        node.command_ = made.command;
+        Access::impl(*made.context) = {&node, node.host().controller};
       },
       [&](Outcome fault) { node.outcome_ = std::move(fault); });
   return node;
+}
+
+CommandNode& CommandNode::create(Host& host, const CommandSpec& spec) {
+  const auto construct = [&spec](void* place) { return spec.construct(place, spec); };
+  return create(host, *spec.type, construct, spec.name.c_str());
 }
 
 CommandNode& CommandNode::create(Host& host, const Recipe& recipe) {
   CommandNode& node = create(host, recipe.type, recipe.construct, nullptr);
   if (recipe.name != nullptr && node.command_ != nullptr) node.name_ = recipe.name(*node.command_);
   return node;
+}
+
+void CommandNode::start_at_once(Node& parent, Role role, std::uint32_t position) noexcept {
+  SCENEFLOW_ASSERT(!hidden() && watchers_.empty(), "it has just been made, with an object");
+  if (parent.ending()) [[unlikely]] {
+    return terminate();
+  }
+  attach_to(parent);
+  ends_quietly_ = true;
+  begin(role, position, true);
+}
+
+void CommandNode::begin(Role role, std::uint32_t position, bool has_object) noexcept {
+  SCENEFLOW_ASSERT(&parent()->host() == &host(), "a command starts in the host that made it");
+  role_ = role;
+  position_ = position;
+  if (has_object) ++depth_;
+
+  Scheduler& shared = scheduler();
+  const Execution execution{shared, *this};
+  if (!has_object || command_ == nullptr || depth_ > shared.nesting_limit || paused() ||
+      host().reports_commands || type_->starts || type_->helpers != 0) [[unlikely]] {
+    return start_with_care();
+  }
+  calls_on_stop_ = type_->stops;
+  attempt([this] { take_task(command_->run()); }, [this](Outcome&& f) { fail(std::move(f)); });
+  if (outermost_ && !ending()) run_from(outermost_);
+  if (paused()) begin_paused();
+}
+
+/// Takes the frame out of a task, and tells it which node it belongs to.
+void CommandNode::take_task(Task task) noexcept {
+  const auto frame = std::exchange(Access::impl(task), nullptr);
+  if (frame) frame.promise().node = this;
+  outermost_ = frame;
+}
+
+/// A helper that returns has its caller continue, so the stack does not grow with the returns.
+void CommandNode::run_from(std::coroutine_handle<> frame) noexcept {
+  frame.resume();
+  if (continues_) run_on();
 }
 
 }  // namespace sceneflow::detail

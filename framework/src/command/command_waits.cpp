@@ -8,11 +8,15 @@
 
 namespace sceneflow::detail {
 
-void CommandNode::wait_for(EventAwaiter& awaiter) {
+SCENEFLOW_INLINE void CommandNode::wait_for(EventAwaiter& awaiter) {
   EventListeners& listeners = host().listeners();
   awaited_.event = &awaiter;
   begin_wait(Wait::event);
   if (!paused()) listeners.add(*this);
+}
+
+void EventAwaiter::await_suspend(std::coroutine_handle<> frame) {
+  if (node_.suspend(frame)) node_.wait_for(*this);
 }
 
 bool CommandNode::hear(const Event& event) {
@@ -85,7 +89,7 @@ void CommandNode::wait_for(CommandNode& other) {
   SCENEFLOW_ASSERT(other.life() < Life::stopped, "a command that has stopped is not waited for");
   scheduler().prepare_to_wait();
   awaited_.command = &other;
-  begin_wait(Wait::command, &other.watchers_);
+  begin_wait(Wait::command, &other.admit_watcher());
 }
 
 void CommandNode::wait_for(AsyncResult& result) {

@@ -54,11 +54,7 @@ SCENEFLOW_INLINE Handle start_subcommand(CommandNode& owner, const Recipe& recip
   SCENEFLOW_ASSERT(owner.is_executing(), "the owner cannot stop before this returns");
   CommandNode& node = CommandNode::create(owner.host(), recipe);
   auto handle = Access::make<Handle>(node);
-  if (owner.ending()) {  // the constructor may have ended it
-    node.terminate();
-  } else {
-    node.start(owner, Role::subcommand, spawner != nullptr ? ++spawner->spawned : 0);
-  }
+  node.start_at_once(owner, Role::subcommand, spawner != nullptr ? ++spawner->spawned : 0);
   return handle;
 }
 
@@ -69,16 +65,16 @@ SCENEFLOW_NOINLINE Handle spawn_indirectly(CommandNode& command, const Recipe& r
   const Scheduler::Step step{owner.scheduler()};
   const Execution execution{owner};
   owner.host().note_activity(Scheduler::StepKind::other);
-  const bool is_own_code = execution.outer() != nullptr && &execution.outer()->node() == &owner;
+  const bool is_own_code = execution.outer != nullptr && &execution.outer->node == &owner;
   return start_subcommand(owner, recipe, is_own_code ? &command : nullptr);
 }
 
 }  // namespace
 
 CommandNode& owner_for(CommandNode& command) noexcept {
-  const Execution* current = command.scheduler().execution;
+  const Executing* current = command.scheduler().execution;
   CommandNode* branch = nullptr;
-  Node* node = current != nullptr ? &current->node() : nullptr;
+  Node* node = current != nullptr ? &current->node : nullptr;
   for (; node != nullptr && node != &command; node = node->parent()) {
     if (!node->is_command() || !node->as_command().hidden()) return command;
     if (branch == nullptr && node->as_command().role() == Role::branch) {
@@ -91,7 +87,7 @@ CommandNode& owner_for(CommandNode& command) noexcept {
 Handle spawn_command(CommandNode& command, const Recipe& recipe) {
   if (command.ending()) return {};
   const Scheduler& scheduler = command.scheduler();
-  if (scheduler.execution == nullptr || &scheduler.execution->node() != &command ||
+  if (scheduler.execution == nullptr || &scheduler.execution->node != &command ||
       scheduler.loop.running_client != &scheduler) {
     return spawn_indirectly(command, recipe);
   }

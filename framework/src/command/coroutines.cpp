@@ -12,14 +12,29 @@ SCENEFLOW_COLD void* allocate_heap_frame(std::size_t size) {
   return ::new (::operator new(sizeof(FrameHeader) + size)) FrameHeader{nullptr, size} + 1;
 }
 
+void* frame_in(void* block, LoopCore& loop, std::size_t size) noexcept {
+  loop.retain();  // the game may keep a helper that it never awaits
+  return ::new (block) FrameHeader{&loop, size} + 1;
+}
+
+SCENEFLOW_NOINLINE void* allocate_new_frame(LoopCore& loop, std::size_t size) {
+  return frame_in(loop.pool.take(sizeof(FrameHeader) + size), loop, size);
+}
+
+SCENEFLOW_NOINLINE void suspend_with_care(CommandNode& node, std::coroutine_handle<> frame,
+                                          AnyDuration delay, bool scaled) noexcept {
+  if (!node.suspend(frame)) return;
+  if (!delay.is_number()) return misuse(node, "wait() was given a NaN");
+  node.wait_for(delay.value(), scaled);
+}
+
 }  // namespace
 
 void* allocate_frame(CommandNode* node, std::size_t size) {
   if (node == nullptr) return allocate_heap_frame(size);
   LoopCore& loop = node->loop();
-  FrameHeader* header = ::new (loop.pool.take(sizeof(FrameHeader) + size)) FrameHeader{&loop, size};
-  loop.retain();  // the game may keep a helper that it never awaits
-  return header + 1;
+  void* block = loop.pool.take_if_free(sizeof(FrameHeader) + size);
+  return block != nullptr ? frame_in(block, loop, size) : allocate_new_frame(loop, size);
 }
 
 void free_frame(void* frame, std::size_t size) noexcept {
@@ -69,17 +84,14 @@ void misuse(CommandNode& node, const char* reason) noexcept {
 
 void suspend_for(CommandNode& node, std::coroutine_handle<> frame, AnyDuration delay,
                  bool scaled) noexcept {
-  if (!node.suspend(frame)) return;
-  if (!delay.is_number()) return misuse(node, "wait() was given a NaN");
-  node.wait_for(delay.value(), scaled);
+  if (node.wait() == Wait::frame || !delay.is_number()) [[unlikely]] {
+    return suspend_with_care(node, frame, delay, scaled);
+  }
+  if (node.suspend(frame)) node.wait_for(delay.value(), scaled);
 }
 
 void suspend_for_frame(CommandNode& node, std::coroutine_handle<> frame) noexcept {
   node.suspend_for_frame(frame);
-}
-
-void EventAwaiter::await_suspend(std::coroutine_handle<> frame) {
-  if (node_.suspend(frame)) node_.wait_for(*this);
 }
 
 void ConditionAwaiter::await_suspend(std::coroutine_handle<> frame) {

@@ -19,40 +19,52 @@ List<Node>& EventListeners::list_for(const Node& node) noexcept {
   return buckets_[hash_name(pattern->name).whole & (bucket_count_ - 1)];
 }
 
-bool EventListeners::tell(const Event& event) {
-  List<Node> audience;
-  std::size_t size = 0;
+/// Moves those of `list` that wait for the event to `audience`, and counts the others.
+SCENEFLOW_INLINE std::size_t EventListeners::collect(List<Node>& list, const Event& event,
+                                                     List<Node>& audience) noexcept {
   std::size_t misses = 0;
-  const auto collect = [&](List<Node>& list) {
-    for (auto at = list.begin(); at != list.end();) {
-      Node& node = *at;
-      ++at;
-      if (const EventPattern* pattern = node.awaited_event(); pattern && !pattern->matches(event)) {
-        ++misses;
-        continue;
-      }
+  for (auto at = list.begin(); at != list.end();) {
+    Node& node = *at;
+    ++at;
+    if (const EventPattern* pattern = node.awaited_event(); pattern && !pattern->matches(event)) {
+      ++misses;
+    } else {
       node.unlink();
       audience.push_back(node);
-      ++size;
     }
-  };
-  collect(unsorted_);
+  }
+  return misses;
+}
+
+/// The rest of choosing an audience, among many or where some may be deaf.
+void EventListeners::collect_more(const Event& event, List<Node>& audience,
+                                  std::size_t misses) noexcept {
   if (bucket_count_ > 0) {
     for (std::string_view name = event.name(); !name.empty(); name = parent_name(name)) {
-      collect(buckets_[hash_name(name).whole & (bucket_count_ - 1)]);
+      misses += collect(buckets_[hash_name(name).whole & (bucket_count_ - 1)], event, audience);
     }
   }
   if (may_have_deaf) put_back_deaf(audience);
   if (misses > miss_limit_) spread();
-  if (size > 1) audience.sort([](const Node& a, const Node& b) { return a.order < b.order; });
+  if (!audience.has_several()) return;
+  audience.sort([](const Node& a, const Node& b) { return a.order < b.order; });
+}
 
-  const Rollback keep_the_rest{[&] { unsorted_.splice(audience); }};  // after an exception
+bool EventListeners::tell(const Event& event) {
+  List<Node> audience;
+  const std::size_t misses = collect(unsorted_, event, audience);
+  if (bucket_count_ > 0 || may_have_deaf || misses > miss_limit_ || audience.has_several()) {
+    collect_more(event, audience, misses);
+  }
+
+  Rollback keep_the_rest{[&] { unsorted_.splice(audience); }};  // after an exception
   bool handled = false;
   while (Node* node = audience.pop_front()) {
     Scheduler& scheduler = node->scheduler();
     handled = node->hear(event) || handled;
     scheduler.run_ready();
   }
+  keep_the_rest.dismiss();
   return handled;
 }
 

@@ -26,13 +26,15 @@ class SCENEFLOW_API EventListeners {
   /// if they still do when their turn comes. Tells whether one handled it.
   bool tell(const Event& event);
 
-  /// The `MissedEvents` that are collecting.
   bool may_have_deaf = false;  // by `Scope::is_deaf`
-  List<Node> draining;
+  List<Node> draining;         // the `MissedEvents` that are collecting
 
  private:
   List<Node>& list_for(const Node& node) noexcept;
-  SCENEFLOW_NOINLINE void put_back_deaf(List<Node>& audience) noexcept;
+  static std::size_t collect(List<Node>& list, const Event& event, List<Node>& audience) noexcept;
+  SCENEFLOW_NOINLINE void collect_more(const Event& event, List<Node>& audience,
+                                       std::size_t misses) noexcept;
+  void put_back_deaf(List<Node>& audience) noexcept;
   void spread() noexcept;
 
   Pool& pool_;

@@ -16,7 +16,7 @@ namespace {
 /// code has sent an event to, does not count as its code.
 CommandNode* running_command(const LoopCore& loop) {
   const auto* scheduler = static_cast<const Scheduler*>(loop.running_client);
-  Node* node = scheduler && scheduler->execution ? &scheduler->execution->node() : nullptr;
+  Node* node = scheduler && scheduler->execution ? &scheduler->execution->node : nullptr;
   while (node != nullptr && (!node->is_command() || node->as_command().hidden())) {
     node = node->parent();
   }

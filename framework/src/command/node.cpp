@@ -6,9 +6,14 @@
 #include "command/tour.hpp"
 
 namespace sceneflow::detail {
+
+void Node::stop() noexcept {
+  if (life_ < Life::stopped) stop_as(*this);
+}
+
 bool Node::is_executing() const noexcept {
-  for (const Execution* at = scheduler().execution; at != nullptr; at = at->outer()) {
-    if (at->node().lies_within(*this) || at->node().kind_ == Kind::tour) return true;
+  for (const Executing* at = scheduler().execution; at != nullptr; at = at->outer) {
+    if (at->node.lies_within(*this) || at->node.kind_ == Kind::tour) return true;
   }
   return false;
 }
@@ -22,11 +27,11 @@ inline void Node::stop_later() noexcept {
 bool Node::stop_later_if_executing() noexcept {
   bool found = false;
   Node* outermost_tour = nullptr;
-  for (const Execution* at = scheduler().execution; at != nullptr; at = at->outer()) {
-    if (at->node().kind_ == Kind::tour) outermost_tour = &at->node();
-    if (!at->node().lies_within(*this)) continue;
+  for (const Executing* at = scheduler().execution; at != nullptr; at = at->outer) {
+    if (at->node.kind_ == Kind::tour) outermost_tour = &at->node;
+    if (!at->node.lies_within(*this)) continue;
     found = true;
-    for (Node* node = &at->node(); node != parent_; node = node->parent_) node->stop_later();
+    for (Node* node = &at->node; node != parent_; node = node->parent_) node->stop_later();
   }
   if (outermost_tour == nullptr || life_ == Life::made) return found;
   for_each_node([](Node& node) { node.stop_later(); });

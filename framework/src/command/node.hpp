@@ -11,7 +11,7 @@
 
 namespace sceneflow::detail {
 
-/// Where a node stands. It only moves down this list.
+/// Where a node stands. It moves down this list, and only a state's node may start over.
 enum class Life : unsigned char {
   made,               // it is not in the tree yet
   running,            //
@@ -75,7 +75,7 @@ class SCENEFLOW_API Node : public Alarm {
 
   /// Children first and newest first, then its own clean-up. It may be entered again from any
   /// clean-up, and then finishes the work on the spot.
-  virtual void stop() noexcept { stop_as(*this); }
+  virtual void stop() noexcept;
 
   void pin() noexcept { ++pins_; }
   void unpin() noexcept {
@@ -212,9 +212,14 @@ class SCENEFLOW_API Node : public Alarm {
 
   void ring() noexcept override;
   virtual void resume() {}
-  virtual void before_children_stop() noexcept {}
+  // The stages of `stop`, in their order.
+  virtual void stop_waiting() noexcept { end_wait(); }
+  virtual void stop_children() noexcept {
+    while (youngest_ != nullptr) youngest_->stop();
+  }
   virtual void clean_up() noexcept {}
   virtual void announce_end() noexcept { leave_parent(); }
+
   virtual void on_child_ended(CommandNode& /*child*/) noexcept {}
   /// Called for a helper, and for a command that waits for a result.
   virtual void on_pauses_changed() noexcept {}
@@ -230,12 +235,22 @@ class SCENEFLOW_API Node : public Alarm {
     prefetch(reinterpret_cast<const void*>(address), 2 * sizeof(Scheduler));
   }
 
-  /// The body of `stop`. For a final `Self` it makes no virtual call.
+  /// The body of `stop`, for a node that has not stopped. For a final `Self` it makes no virtual
+  /// call, and frees the node in the same pass. These two are in `execution.hpp`.
   template <class Self>
   SCENEFLOW_INLINE static void stop_as(Self& node) noexcept;
+  template <class Self>
+  SCENEFLOW_INLINE static void end_execution(Scheduler& scheduler, Self& node,
+                                             const Executing& entry) noexcept;
+
+  /// All that `stop` does for a running node that has no children and no clean-up.
+  void stop_alone() noexcept;
+  [[nodiscard]] bool has_one_pin() const noexcept { return pins_ == 1; }
+  /// Makes a node that has stopped, and that no parent lists, run again in the same place.
+  void run_again() noexcept;
 
   template <class Self>
-  static void dispose_of(Self& node) noexcept {
+  SCENEFLOW_INLINE static void dispose_of(Self& node) noexcept {
     Node* parent = node.parent();
     node.scheduler().pool().destroy(node);
     if (parent != nullptr) parent->unpin();
@@ -268,58 +283,14 @@ class SCENEFLOW_API Node : public Alarm {
   Wait wait_ = Wait::nothing;
   bool woken_ = false;
   std::uint16_t depth_ = 0;  // how many commands that are not hidden it lies in, itself too
-  std::uint32_t pins_ = 1;
   Host* host_;
   Node* parent_ = nullptr;
   Node* youngest_ = nullptr;
   Node* older_ = nullptr;
   Node* younger_ = nullptr;
-  Duration due_{};    // of its timer
   Duration since_{};  // when its age was zero
-};
-
-/// Keeps the memory of a node.
-class Pin {
- public:
-  explicit Pin(Node& node) noexcept : node_(node) { node.pin(); }
-  Pin(const Pin&) = delete;
-  Pin& operator=(const Pin&) = delete;
-  ~Pin() { node_.unpin(); }
-
- private:
-  Node& node_;
-};
-
-/// Marks that a node's code is on the stack. The node cannot be freed meanwhile, and if it is
-/// terminated, it stops when this ends.
-class Execution {
- public:
-  Execution(Scheduler& scheduler, Node& node) noexcept
-      : scheduler_(scheduler), node_(node), outer_(std::exchange(scheduler.execution, this)) {
-    SCENEFLOW_ASSERT(scheduler.in_step(), "a node's code runs inside a step");
-    node.pin();
-  }
-  explicit Execution(Node& node) noexcept : Execution(node.scheduler(), node) {}
-  Execution(const Execution&) = delete;
-  Execution& operator=(const Execution&) = delete;
-
-  SCENEFLOW_INLINE ~Execution() {
-    SCENEFLOW_ASSERT(scheduler_.execution == this, "executions end in the reverse of their order");
-    scheduler_.execution = outer_;
-    if (scheduler_.pending_stops > 0) {
-      node_.after_execution();
-    } else {
-      node_.unpin();
-    }
-  }
-
-  [[nodiscard]] Node& node() const noexcept { return node_; }
-  [[nodiscard]] Execution* outer() const noexcept { return outer_; }
-
- private:
-  Scheduler& scheduler_;
-  Node& node_;
-  Execution* outer_;
+  Duration due_{};    // of its timer
+  std::uint32_t pins_ = 1;
 };
 
 inline void Node::move_on_to(Life next) noexcept {
@@ -329,26 +300,20 @@ inline void Node::move_on_to(Life next) noexcept {
   life_ = next;
 }
 
-template <class Self>
-void Node::stop_as(Self& node) noexcept {
-  if (node.life_ >= Life::stopped) return;
-  Scheduler& scheduler = node.scheduler();
-  const Execution execution{scheduler, node};
-  if (node.life_ == Life::stop_pending) --scheduler.pending_stops;
-  if (node.life_ < Life::stopping_children) node.move_on_to(Life::stopping_children);
-  node.before_children_stop();
-  node.end_wait();
-  while (node.youngest_ != nullptr) node.youngest_->stop();
-  if (node.life_ == Life::stopping_children) {
-    node.move_on_to(Life::cleaning_up);
-    node.clean_up();
-  }
-  if (node.life_ == Life::cleaning_up) {
-    SCENEFLOW_ASSERT(node.youngest_ == nullptr && !node.linked(), "a clean-up starts nothing");
-    node.move_on_to(Life::stopped);
-    --node.pins_;  // the execution still has one
-    node.announce_end();
-  }
+SCENEFLOW_INLINE void Node::stop_alone() noexcept {
+  SCENEFLOW_ASSERT(life_ == Life::running && youngest_ == nullptr && pins_ > 1,
+                   "it has no children, and its memory stays");
+  end_wait();
+  life_ = Life::stopped;
+  --pins_;
+}
+
+inline void Node::run_again() noexcept {
+  SCENEFLOW_ASSERT(life_ == Life::stopped && has_one_pin(), "nothing refers to its last run");
+  life_ = Life::running;
+  pin();
+  order = 0;
+  since_ = clock(true);
 }
 
 void Node::attach_to(Node& parent, unsigned pauses) noexcept {
@@ -379,10 +344,16 @@ inline void Node::run_below(Node* parent, unsigned pauses) noexcept {
 }
 
 inline void Node::leave_parent() noexcept {
-  Node*& link = younger_ != nullptr ? younger_->older_ : parent_->youngest_;
-  SCENEFLOW_ASSERT(link == this, "a node leaves its parent once");
-  link = older_;
-  if (older_ != nullptr) older_->younger_ = younger_;
+  SCENEFLOW_ASSERT((younger_ != nullptr ? younger_->older_ : parent_->youngest_) == this,
+                   "a node leaves its parent once");
+  Node* const older = older_;
+  Node* const younger = younger_;
+  if (younger == nullptr) [[likely]] {
+    parent_->youngest_ = older;
+  } else {
+    younger->older_ = older;
+  }
+  if (older != nullptr) older->younger_ = younger;
 }
 
 void Node::wait_for_frame(Wait wait) noexcept {
@@ -401,10 +372,12 @@ void Node::wait_for(Duration delay, bool scaled) noexcept {
   if (!scaled || paused() || !shared.can_count_on_loop(delay)) {
     return wait_on_own_clock(delay, scaled);
   }
+  LoopCore& loop = shared.loop;
+  const Duration deadline = loop.now() + delay;
   due_ = shared.now() + delay;
+  order = loop.next_order();
   wait_ = Wait::timer;
-  order = shared.loop.next_order();
-  shared.loop.ring_in(*this, delay);
+  loop.ring_later(*this, deadline);
 }
 
 SCENEFLOW_INLINE void Node::end_wait() noexcept {

@@ -76,6 +76,15 @@ void Scheduler::resume_ready_nodes() {
   while (Node* node = extras_->ready.pop_front()) node->take_turn();
 }
 
+void Scheduler::do_all_work() noexcept {
+  SCENEFLOW_ASSERT(depth_ == 1 && execution == nullptr, "only the outermost step settles");
+  if (extras_ != nullptr) extras_->chain = 0;
+  for (bool more = true; more && !dead_; quiet_ = false) {
+    attempt([&] { more = do_next_work(); }, [this](const Outcome& fault) { owner_.abort(fault); });
+  }
+  duties_ &= static_cast<std::uint8_t>(~settle_requested);
+}
+
 void Scheduler::end_step_with_duties(LoopClient* outer, unsigned ignored) noexcept {
   SCENEFLOW_ASSERT(depth_ == 1 && execution == nullptr, "the outermost step ends last");
   LoopCore& core = loop;
@@ -86,7 +95,7 @@ void Scheduler::end_step_with_duties(LoopClient* outer, unsigned ignored) noexce
       core.running_client = outer;
       return core.leave();
     }
-    settle();
+    do_all_work();
   }
   if (validates && !runaway() && is_validation_due(core.validation_debt)) {
     core.validation_debt = owner_.validate() + (outer == nullptr ? core.validate() : 0);
@@ -117,14 +126,7 @@ void Scheduler::continue_postponed_step() noexcept {
   ++extras_->times_postponed > 1 ? loop.run_as_deepest_call(finish_step) : finish_step();
 }
 
-void Scheduler::settle() noexcept {
-  SCENEFLOW_ASSERT(depth_ == 1 && execution == nullptr, "only the outermost step settles");
-  if (extras_ != nullptr) extras_->chain = 0;
-  for (bool more = true; more && !dead_; quiet_ = false) {
-    attempt([&] { more = do_next_work(); }, [this](const Outcome& fault) { owner_.abort(fault); });
-  }
-  duties_ &= static_cast<std::uint8_t>(~settle_requested);
-}
+void Scheduler::settle() noexcept { do_all_work(); }
 
 SCENEFLOW_INLINE void Scheduler::run_counted(QueuedCall& call) {
   if (++extras_->chain <= std::uint64_t{limits().transitions} + limits().queued_events) {
@@ -235,7 +237,8 @@ void Scheduler::on_out_of_memory() noexcept {
 
 void Scheduler::remove_in_flight() noexcept {
   SCENEFLOW_ASSERT(in_step() && !drained(), "work in flight lets go once, inside a step");
-  if (--extras_->in_flight == 0) owner_.on_drained();
+  drained_ = --extras_->in_flight == 0;
+  if (drained_) owner_.on_drained();
 }
 
 bool Scheduler::keep_unobserved(CommandNode& command) noexcept {

@@ -16,8 +16,8 @@
 namespace sceneflow::detail {
 
 class CommandNode;
-class Execution;
 class Node;
+struct Executing;
 using NodeVisitor = FunctionRef<void(Node&)>;
 
 /// What a scheduler asks of the machine that has it.
@@ -255,9 +255,12 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
   [[nodiscard]] bool wants_pause() const noexcept { return extras_ && extras_->pauses > 0; }
 
   // Offloads and operations, which keep the memory of their commands.
-  void add_in_flight() noexcept { ++prepared().in_flight; }
+  void add_in_flight() noexcept {
+    ++prepared().in_flight;
+    drained_ = false;
+  }
   void remove_in_flight() noexcept;
-  [[nodiscard]] bool drained() const noexcept { return !extras_ || extras_->in_flight == 0; }
+  [[nodiscard]] bool drained() const noexcept { return drained_; }
 
   /// Counts the nodes that wait for a condition, after `prepare_to_wait()`.
   [[nodiscard]] std::uint32_t& conditions() const noexcept { return prepared().conditions; }
@@ -291,8 +294,8 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
 
   LoopCore& loop;
   Random random;
-  Execution* execution = nullptr;   // the innermost of its nodes' code that is running
-  std::uint32_t pending_stops = 0;  // the nodes that stop once their code returns
+  const Executing* execution = nullptr;  // the innermost of its nodes' code that is running
+  std::uint32_t pending_stops = 0;       // the nodes that stop once their code returns
   std::uint32_t transition_limit;
   std::uint32_t transitions = 0;  // that this stimulus has caused
 
@@ -371,6 +374,7 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
 #endif
 
   SCENEFLOW_NOINLINE void end_step_with_duties(LoopClient* outer, unsigned ignored) noexcept;
+  SCENEFLOW_INLINE void do_all_work() noexcept;
   SCENEFLOW_INLINE bool do_next_work();
   SCENEFLOW_NOINLINE bool do_queued_work();
   SCENEFLOW_COLD bool handle_interruption();
@@ -400,6 +404,7 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
   bool scaled_ = false;  // the clock runs at another rate than the loop's
   bool dead_ = false;
   std::uint8_t interruptions_ = 0;
+  bool drained_ = true;
   Duration offset_;  // from the loop's clock
   Extras* extras_ = nullptr;
   SchedulerOwner& owner_;

@@ -18,14 +18,7 @@ bool Scope::is_deaf(const Node& node) noexcept {
 }
 
 void* Scope::provide(const ResourceType& type, FunctionRef<void(void*)> construct) {
-  Pool& pool = scheduler().pool();
-  Resource& resource = *::new (pool.take(Resource::size_for(type))) Resource{&type};
-  Rollback give_back{[&] { resource.give_back(pool); }};
-  construct(resource.object());
-  give_back.dismiss();
-  resource.older = std::exchange(resources_, &resource);
-  if (resource.older != nullptr) resource.older->newer = &resource;
-  return resource.object();
+  return add(type, construct);
 }
 
 void Scope::for_each_held_machine(FunctionRef<void(const MachineRef&)> visit) const noexcept {

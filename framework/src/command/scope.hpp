@@ -46,9 +46,10 @@ class SCENEFLOW_API Scope : public Node {
   void* provide(const ResourceType& type, FunctionRef<void(void* place)> construct);
 
   template <class T, class... Arguments>
-  void keep(Arguments&&... arguments) {
-    provide(resource_type<T>,
-            [&](void* place) { ::new (place) T{std::forward<Arguments>(arguments)...}; });
+  T& keep(Arguments&&... arguments) {
+    return *static_cast<T*>(add(resource_type<T>, [&](void* place) {
+      ::new (place) T{std::forward<Arguments>(arguments)...};
+    }));
   }
 
   /// Visits the machines that its resources hold through pointers and containers.
@@ -76,9 +77,21 @@ class SCENEFLOW_API Scope : public Node {
 
   [[nodiscard]] virtual bool keeps_events_from(const Node& child) const noexcept = 0;
   void announce_end() noexcept final {}  // no parent lists it: its owner stops it directly
+  SCENEFLOW_NOINLINE void free_resources() noexcept;
 
  private:
-  void free_resources() noexcept;
+  template <class Construct>
+  SCENEFLOW_INLINE void* add(const ResourceType& type, const Construct& construct) {
+    Pool& pool = scheduler().pool();
+    Resource& resource = *::new (pool.take(Resource::size_for(type))) Resource{&type};
+    void* object = resource.object();
+    Rollback give_back{[&] { resource.give_back(pool); }};
+    construct(object);
+    give_back.dismiss();
+    resource.older = std::exchange(resources_, &resource);
+    if (resource.older != nullptr) resource.older->newer = &resource;
+    return object;
+  }
 
   Resource* resources_ = nullptr;
 };

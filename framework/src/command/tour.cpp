@@ -8,9 +8,9 @@ void Tour::stop_afterwards(Node& node) noexcept {
 }
 
 void Tour::cut_short(const Scheduler& scheduler) noexcept {
-  for (const Execution* at = scheduler.execution; at != nullptr; at = at->outer()) {
-    if (at->node().kind() != Kind::tour) continue;
-    auto& tour = static_cast<Tour&>(at->node());
+  for (const Executing* at = scheduler.execution; at != nullptr; at = at->outer) {
+    if (at->node.kind() != Kind::tour) continue;
+    auto& tour = static_cast<Tour&>(at->node);
     if (tour.kept_ != nullptr) continue;
     tour.is_over_ = true;
     tour.kept_ = tour.current;

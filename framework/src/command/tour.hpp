@@ -1,6 +1,6 @@
 #pragma once
 
-#include "command/node.hpp"
+#include "command/execution.hpp"
 #include "loop/scratch_list.hpp"
 
 namespace sceneflow::detail {

@@ -10,9 +10,14 @@ namespace {
 /// It cannot be copied, so a box shares it even on a 32-bit target, where it would fit inside. Thus
 /// copying an outcome needs no memory, and its reason stays where it is.
 struct Fault {
-  Fault(std::error_code why = {}, std::string text = {}, std::exception_ptr thrown = {}) noexcept
-      : code(why), reason(std::move(text)), exception(std::move(thrown)) {}
+  Fault() = default;
+  SCENEFLOW_INLINE Fault(std::error_code its_code, std::string&& why,
+                         std::exception_ptr thrown = nullptr)
+      : code(its_code), reason(std::move(why)), exception(std::move(thrown)) {
+    if (reason.empty()) describe();
+  }
   Fault(Fault&&) noexcept = default;
+  SCENEFLOW_COLD void describe() { reason = code.message(); }
 
   std::error_code code;
   std::string reason;
@@ -42,9 +47,10 @@ class Category final : public std::error_category {
   }
 };
 
-Outcome make_fault(Fault details) {
-  if (details.reason.empty()) details.reason = details.code.message();
-  return detail::Access::make<Outcome>(detail::box(std::move(details)), false);
+template <class... Details>
+SCENEFLOW_INLINE Outcome make_fault(Details&&... details) {
+  return detail::Access::make<Outcome>(std::in_place_type<Fault>,
+                                       std::forward<Details>(details)...);
 }
 
 /// An outcome that refers to `details`, which must last for good, and so needs no memory.
@@ -83,10 +89,10 @@ std::error_code Outcome::code() const noexcept { return details_of(*this).code; 
 const std::string& Outcome::reason() const noexcept { return details_of(*this).reason; }
 std::exception_ptr Outcome::exception() const noexcept { return details_of(*this).exception; }
 
-Outcome fault(std::string reason) { return fault(Errc::failed, std::move(reason)); }
+Outcome fault(std::string reason) { return make_fault(Errc::failed, std::move(reason)); }
 
 Outcome fault(std::error_code code, std::string reason) {
-  return make_fault({code, std::move(reason), nullptr});
+  return make_fault(code, std::move(reason));
 }
 
 const Outcome& detail::out_of_memory_fault() noexcept {
@@ -128,12 +134,12 @@ Outcome detail::fault_from([[maybe_unused]] std::exception_ptr exception) noexce
     try {
       std::rethrow_exception(exception);
     } catch (const std::bad_alloc&) {
-      outcome = make_fault({Errc::limit, outcome.reason(), exception});
+      outcome = make_fault(Errc::limit, std::string{outcome.reason()}, exception);
     } catch (const std::exception& caught) {
-      outcome = make_fault({Errc::exception, caught.what(), exception});
+      outcome = make_fault(Errc::exception, caught.what(), exception);
     } catch (...) {
-      outcome = make_fault(
-          {Errc::exception, "an exception that is no std::exception escaped", exception});
+      outcome =
+          make_fault(Errc::exception, "an exception that is no std::exception escaped", exception);
     }
   });
 #endif

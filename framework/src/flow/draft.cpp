@@ -41,7 +41,7 @@ Action calling(Callback&& callback, const Place& place) {
 }  // namespace
 
 CommandSpec plain_command(const CommandType& type,
-                          CommandBase* (*construct)(void*, const CommandSpec&)) {
+                          Constructed (*construct)(void*, const CommandSpec&)) {
   CommandSpec spec;
   spec.name = type.id.short_name();
   spec.type = &type;

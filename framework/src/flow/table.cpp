@@ -81,6 +81,7 @@ Table::Table(const Model& model) {
     state.command = described.command ? &*described.command : nullptr;
     state.starts_commands_late = model.starts_commands_late;
     state.waits = !state.rules(Topic::after).empty() || !state.rules(Topic::eventless).empty();
+    state.has_node = state.runs_commands || !state.rules(Topic::after).empty();
     state.enters_plainly = !state.final && !state.runs_commands && !state.succeeds_at_once &&
                            !state.waits && state.exit_actions.empty() &&
                            std::ranges::all_of(state.entry_actions, &CompiledAction::invoke);
@@ -131,7 +132,8 @@ void Table::add_shapes(const Model& model) {
     state.name = described.name;
     state.shape = shape_of(described);
     state.final = described.final;
-    state.runs_commands = described.command || !described.with.empty() || described.exit_via;
+    state.has_with = !described.with.empty();
+    state.runs_commands = described.command || state.has_with || described.exit_via;
     if (described.exit_via) with_exit_via_.push_back(id);
     state.defers = !described.defers.empty();
     if (described.is_history()) states_[described.parent].has_history = true;

@@ -123,6 +123,7 @@ struct CompiledState {
   std::uint8_t depth;  // zero for the root
   bool final;
   bool runs_commands;     // its own, `with`, or a via
+  bool has_with;          // it has `with` commands
   bool succeeds_at_once;  // a leaf without a command that is final or has a success route
   bool has_history;
   bool defers;
@@ -130,6 +131,7 @@ struct CompiledState {
   bool polls;               // it has a `when`
   bool has_guarded_always;  // it has an eventless rule that is no `when`, with a guard
   bool waits;               // it has `after` or eventless rules
+  bool has_node;            // its entry starts a command or a timer
   bool enters_plainly;      // entering it only runs its entry actions, and leaving it nothing
   bool starts_commands_late;
   bool passes_cause_on;        // a state below it has actions or commands that its entry runs

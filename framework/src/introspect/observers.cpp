@@ -12,7 +12,7 @@ class ObserverMonitor final : public Part<ObserverMonitor, PartId::own_monitor>,
  public:
   /// The machine has its instrumentation already, which therefore outlives this part.
   explicit ObserverMonitor(Chart& chart)
-      : Monitor(Interest::states | Interest::transitions | Interest::commands | Interest::life),
+      : Monitor(Interest::states | Interest::arrivals | Interest::commands | Interest::life),
         chart_(chart) {
     if (!lies_in_spawned_flow(chart)) {
       Instrumentation::of(chart).attach(*this);

@@ -54,6 +54,7 @@ class List {
   [[nodiscard]] Iterator begin() const noexcept { return Iterator{ends_.after_}; }
   [[nodiscard]] Iterator end() const noexcept { return Iterator{const_cast<Hook*>(&ends_)}; }
   [[nodiscard]] bool empty() const noexcept { return ends_.after_ == &ends_; }
+  [[nodiscard]] bool has_several() const noexcept { return ends_.after_ != ends_.before_; }
 
   /// Null if the list is empty.
   [[nodiscard]] T* front() const noexcept {

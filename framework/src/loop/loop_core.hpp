@@ -99,8 +99,10 @@ class SCENEFLOW_API LoopCore final {
   void ring_at(Alarm& alarm, Duration deadline) noexcept {
     timers_.insert(alarm, deadline < now_ ? now_ : deadline, now_);
   }
-  /// `delay` is positive, and does not overflow the clock.
-  void ring_in(Alarm& alarm, Duration delay) noexcept { timers_.insert(alarm, now_ + delay, now_); }
+  /// The same for a deadline that is known to lie ahead.
+  void ring_later(Alarm& alarm, Duration deadline) noexcept {
+    timers_.insert(alarm, deadline, now_);
+  }
   void cancel(Alarm& alarm) noexcept { timers_.erase(alarm); }
   /// Rings once the next frame's work is done, but does not ask for a frame. `unlink()` cancels it.
   void ring_after_frame(Alarm& alarm) noexcept { after_frame_.push_back(alarm); }

@@ -37,6 +37,13 @@ class SCENEFLOW_API Pool final : public std::pmr::memory_resource {
     return std::exchange(first, first->next);
   }
 
+  /// Null where `take` would have to do more than to unlink a block.
+  [[nodiscard]] void* take_if_free(std::size_t size) noexcept {
+    if (checked || size > stepped_limit) return nullptr;
+    Block*& first = free_[size_class(size)];
+    return first != nullptr ? std::exchange(first, first->next) : nullptr;
+  }
+
   void give(void* block, std::size_t size) noexcept {
     if constexpr (checked) return give_checked(block, size);
     Block*& first = free_[size_class(size)];

@@ -39,6 +39,10 @@ void TimerQueue::erase_parent(Alarm& alarm) noexcept {
   --in_heap_;
 }
 
+void TimerQueue::insert_in_crowd(Alarm& alarm, Duration now) noexcept {
+  if (!stage(alarm, now)) push(alarm);
+}
+
 /// False if the alarm is too far ahead for the wheel, or there is no wheel.
 bool TimerQueue::stage(Alarm& alarm, Duration now) noexcept {
   const std::uint64_t tick = tick_of(alarm.when_);

@@ -30,7 +30,7 @@ class SCENEFLOW_API TimerQueue {
     SCENEFLOW_ASSERT(!alarm.linked(), "an alarm is queued only once");
     SCENEFLOW_ASSERT(now <= deadline && deadline != never, "a deadline lies ahead");
     alarm.when_ = deadline.count();
-    if (in_heap_ < heap_limit_ || !stage(alarm, now)) push(alarm);
+    in_heap_ < heap_limit_ ? push(alarm) : insert_in_crowd(alarm, now);
   }
 
   void erase(Alarm& alarm) noexcept {
@@ -129,7 +129,8 @@ class SCENEFLOW_API TimerQueue {
   }
 
   SCENEFLOW_NOINLINE void erase_parent(Alarm& alarm) noexcept;
-  SCENEFLOW_NOINLINE bool stage(Alarm& alarm, Duration now) noexcept;
+  SCENEFLOW_NOINLINE void insert_in_crowd(Alarm& alarm, Duration now) noexcept;
+  bool stage(Alarm& alarm, Duration now) noexcept;
   void feed() noexcept;
 
   Alarm* root_ = nullptr;

@@ -55,21 +55,7 @@ Activation* Chart::find(const CompiledState& state, Activation& from) noexcept {
 StateNode& Chart::make_node(Activation& state) {
   SCENEFLOW_ASSERT(running(), "only a running chart starts anything");
   state.needs_leaving = true;
-  return *(state.node = &pool().make<StateNode>(*this, state));
-}
-
-InternalEvent* Chart::add_internal_event(InternalEvent::Kind kind, Activation* state,
-                                         Outcome&& outcome) noexcept {
-  SCENEFLOW_ASSERT(scheduler.in_step(), "a step will come to the event");
-  InternalEvent* event = nullptr;
-  if (!try_allocating(
-          [&] { event = &pool().make<InternalEvent>(kind, state, std::move(outcome)); })) {
-    scheduler.on_out_of_memory();
-    return nullptr;
-  }
-  internal_events.push(*event);
-  request_work();
-  return event;
+  return *(state.node = ::new (pool().take(sizeof(StateNode))) StateNode(*this, state));
 }
 
 void Chart::raise(std::string_view name) {
@@ -137,8 +123,8 @@ void Chart::set_outcome(const Outcome* outcome) noexcept {
   has_unobserved_fault_ = ended_ == RunStatus::faulted;
 }
 
-void Chart::report_unobserved_outcome() noexcept {
-  if (!std::exchange(has_unobserved_fault_, false)) return;
+void Chart::report_outcome() noexcept {
+  has_unobserved_fault_ = false;
   scheduler.loop.report_unobserved(Outcome{*outcome()});
 }
 
@@ -201,15 +187,7 @@ void Chart::on_signal(const CommandNode& command) noexcept {
 }
 
 void Chart::tell_each_monitor(unsigned interest, FunctionRef<void(Monitor&)> message) noexcept {
-  const auto tell = [&](Monitor& monitor) {
-    attempt([&] { message(monitor); },
-            [this](Outcome fault) { queue_outcome(root, std::move(fault), true); });
-  };
-  outermost().parts.find<Instrumentation>()->for_each_monitor(interest, tell);
-  if (!is_inner) return;
-  for_each_local_monitor(*this, [&](Monitor& monitor) {
-    if ((monitor.interests & interest) != 0) tell(monitor);
-  });
+  tell_each(*this, interest, message);
 }
 
 }  // namespace sceneflow::detail

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "command/event_listeners.hpp"
-#include "command/node.hpp"
+#include "command/execution.hpp"
 #include "flow/definition.hpp"
 #include "machine/internal_events.hpp"
 #include "machine/monitor.hpp"
@@ -84,8 +84,8 @@ class SCENEFLOW_API Chart : public ScriptHost {
   SCENEFLOW_NOINLINE void queue_outcome(Activation& state, Outcome&& outcome,
                                         bool outlives_state) noexcept;
   /// Null if there is no memory for it, which ends the machine.
-  InternalEvent* add_internal_event(InternalEvent::Kind kind, Activation* state,
-                                    Outcome&& outcome) noexcept;
+  SCENEFLOW_INLINE InternalEvent* add_internal_event(InternalEvent::Kind kind, Activation* state,
+                                                     Outcome&& outcome) noexcept;
   void raise(std::string_view name);
   void raise(Event with_payload);
   /// Drops the internal events of a state that has been left.
@@ -102,7 +102,9 @@ class SCENEFLOW_API Chart : public ScriptHost {
   /// Someone has asked, so a fault need not be reported.
   void observe_outcome() const noexcept { has_unobserved_fault_ = false; }
   [[nodiscard]] bool has_unobserved_fault() const noexcept { return has_unobserved_fault_; }
-  void report_unobserved_outcome() noexcept;
+  void report_unobserved_outcome() noexcept {
+    if (has_unobserved_fault_) report_outcome();
+  }
   /// The last exit has run.
   virtual void on_finished() noexcept {}
 
@@ -173,12 +175,27 @@ class SCENEFLOW_API Chart : public ScriptHost {
   SCENEFLOW_NOINLINE StateNode& make_node(Activation& state);
   SCENEFLOW_NOINLINE void tell_each_monitor(unsigned interest,
                                             FunctionRef<void(Monitor&)> message) noexcept;
+  SCENEFLOW_COLD void report_outcome() noexcept;
   void on_activity() noexcept final { request_work(); }
 
   RunStatus ended_ = RunStatus::terminated;
   mutable bool has_unobserved_fault_ = false;
   SharedDefinition definition_;
 };
+
+InternalEvent* Chart::add_internal_event(InternalEvent::Kind kind, Activation* state,
+                                         Outcome&& outcome) noexcept {
+  SCENEFLOW_ASSERT(scheduler.in_step(), "a step will come to the event");
+  InternalEvent* event = nullptr;
+  if (!try_allocating(
+          [&] { event = &pool().make<InternalEvent>(kind, state, std::move(outcome)); })) {
+    scheduler.on_out_of_memory();
+    return nullptr;
+  }
+  internal_events.push(*event);
+  request_work();
+  return event;
+}
 
 /// While this lasts, an inner flow's own code counts as a part of the command that runs the flow.
 class OwnerExecution {

@@ -104,10 +104,9 @@ SCENEFLOW_INLINE Delivery dispatch_to_all(Chart& chart, const Event& event) {
     return Delivery::refused;
   }
   const Reception reception = offer(chart, event);
-  if (reception.is_deferred() || chart.is_watched_for(Interest::events)) {
-    return conclude(chart, event, reception);
-  }
-  return reception.delivery();
+  const bool is_handled = reception.is_heard || reception.verdict == Verdict::chosen;
+  if (is_handled && !chart.is_watched_for(Interest::events)) return Delivery::handled;
+  return conclude(chart, event, reception);
 }
 
 [[nodiscard]] bool concerns_only_the_table(const Chart& chart) noexcept {
@@ -132,6 +131,16 @@ SCENEFLOW_NOINLINE Delivery send_to_all(Chart& chart, const Event& event) {
     const OwnerExecution execution{chart};
     chart.tell_monitors(Interest::events, [&](Monitor& each) { each.on_sent(chart, event, true); });
     delivery = dispatch_to_all(chart, event);
+  });
+  return delivery;
+}
+
+SCENEFLOW_NOINLINE Delivery send_to_table(Chart& chart, const Event& event, Activation& leaf,
+                                          Activation& first) {
+  Delivery delivery = Delivery::refused;
+  chart.scheduler.run_step([&] {
+    delivery =
+        delivery_for(take_transitions<Topic::event>(chart, &event, leaf, first), chart, event);
   });
   return delivery;
 }
@@ -169,20 +178,13 @@ Delivery send_later(Chart& chart, const Event& event) {
 }
 
 Delivery send_event(Chart& chart, const Event& event) {
-  Scheduler& scheduler = chart.scheduler;
-  if (!concerns_only_the_table(chart) || chart.is_inner || !scheduler.accepts_now()) {
+  if (!concerns_only_the_table(chart) || chart.is_inner || !chart.scheduler.accepts_now()) {
     return send_to_all(chart, event);
   }
   // An event that concerns no active state needs no step.
   Activation& leaf = chart.root.leaf_or_fork();
   Activation* first = first_concerned(leaf, event);
-  if (first == nullptr) return Delivery::ignored;
-  Delivery delivery = Delivery::refused;
-  scheduler.run_step([&] {
-    delivery =
-        delivery_for(take_transitions<Topic::event>(chart, &event, leaf, *first), chart, event);
-  });
-  return delivery;
+  return first != nullptr ? send_to_table(chart, event, leaf, *first) : Delivery::ignored;
 }
 
 Delivery dispatch(Chart& chart, const Event& event) {

@@ -25,19 +25,25 @@ struct Embedding final : Part<Embedding, PartId::embedding> {
   const void* place;
 };
 
+SCENEFLOW_NOINLINE void embed(Chart& chart, const MachineRef& owner) noexcept {
+  forget_place_of(chart);
+  auto* running = static_cast<Scheduler*>(chart.scheduler.loop.running_client);
+  if (running == nullptr || running == &chart.scheduler || !chart.pool().contains(&owner)) return;
+  Chart& outer = static_cast<Machine&>(running->owner()).chart();
+  const auto add = [&] {
+    chart.parts.add<Embedding>(chart.pool(), outer, &owner, chart.scheduler);
+  };
+  if (!try_allocating(add)) running->on_out_of_memory();
+}
+
 }  // namespace
 
 void note_place_of(const MachineRef& owner) noexcept {
   auto* chart = static_cast<Chart*>(Access::impl(owner));
   if (chart == nullptr || chart->scheduler.loop.closed()) return;
-  forget_place_of(*chart);
-  auto* running = static_cast<Scheduler*>(chart->scheduler.loop.running_client);
-  if (running == nullptr || running == &chart->scheduler || !chart->pool().contains(&owner)) return;
-  Chart& outer = static_cast<Machine&>(running->owner()).chart();
-  const auto add = [&] {
-    chart->parts.add<Embedding>(chart->pool(), outer, &owner, chart->scheduler);
-  };
-  if (!try_allocating(add)) running->on_out_of_memory();
+  if (chart->scheduler.loop.running_client != nullptr || chart->parts.has_any<Embedding>()) {
+    embed(*chart, owner);
+  }
 }
 
 void forget_place_of(Chart& outermost) noexcept {

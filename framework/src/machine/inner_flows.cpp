@@ -134,10 +134,11 @@ class InnerFlowNode final : public Node {
     if (!paused()) chart_->request_work();
   }
 
-  void before_children_stop() noexcept override {
+  void stop_waiting() noexcept override {
     const auto* local = scheduler().dead() ? chart_->parts.find<LocalMonitor>() : nullptr;
     if (local != nullptr) local->monitor.on_destroyed();
     end_chart(*chart_, nullptr);
+    end_wait();
   }
 
   void clean_up() noexcept override {

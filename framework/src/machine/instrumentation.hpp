@@ -53,7 +53,7 @@ class SCENEFLOW_API Instrumentation final : public Part<Instrumentation, PartId:
   void detach(Monitor& monitor) noexcept;
 
   template <class Visitor>
-  void for_each_monitor(unsigned interest, const Visitor& visit) const {
+  SCENEFLOW_INLINE void for_each_monitor(unsigned interest, const Visitor& visit) const {
     // NOLINTNEXTLINE(modernize-loop-convert): a monitor may attach another
     for (std::size_t i = 0; i < monitors_.size(); ++i) {
       if (monitors_[i] != nullptr && (monitors_[i]->interests & interest) != 0) {
@@ -101,6 +101,24 @@ class SCENEFLOW_API Instrumentation final : public Part<Instrumentation, PartId:
   CommandNode* substitute_ = nullptr;
   const CompiledState* substituted_ = nullptr;
 };
+
+SCENEFLOW_NOINLINE void tell_each_in_inner_flow(Chart& chart, unsigned interest,
+                                                FunctionRef<void(Monitor&)> message) noexcept;
+
+/// An exception from a monitor is a fault of the chart.
+template <class Message>
+SCENEFLOW_INLINE void tell(Chart& chart, Monitor& monitor, const Message& message) noexcept {
+  attempt([&] { message(monitor); },
+          [&](Outcome fault) { chart.queue_outcome(chart.root, std::move(fault), true); });
+}
+
+/// `Chart::tell_monitors` in line, for a chart that is watched for that interest.
+template <class Message>
+SCENEFLOW_INLINE void tell_each(Chart& chart, unsigned interest, const Message& message) noexcept {
+  if (chart.is_inner) return tell_each_in_inner_flow(chart, interest, Message{message});
+  chart.parts.find<Instrumentation>()->for_each_monitor(
+      interest, [&](Monitor& monitor) { tell(chart, monitor, message); });
+}
 
 /// Whether it is a spawned flow, or an inner flow of one.
 [[nodiscard]] SCENEFLOW_API bool lies_in_spawned_flow(const Chart& chart) noexcept;

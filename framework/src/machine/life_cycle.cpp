@@ -19,7 +19,7 @@ struct FirstStimulus final : Part<FirstStimulus, PartId::first_stimulus> {
   std::uint32_t number = 0;
 };
 
-void leave_all(Chart& chart, const Outcome* outcome) noexcept {
+SCENEFLOW_INLINE void leave_all(Chart& chart, const Outcome* outcome) noexcept {
   SCENEFLOW_ASSERT(chart.scheduler.in_step(), "a chart ends inside a step");
   if (chart.running()) {
     chart.phase = Chart::Phase::halting;
@@ -34,23 +34,25 @@ void leave_all(Chart& chart, const Outcome* outcome) noexcept {
   if (auto* deferred = chart.parts.find<DeferredEvents>()) deferred->clear();
 }
 
+/// Drops what is left of the chart's last run. False if it cannot run again.
+SCENEFLOW_NOINLINE bool clear(Chart& chart, bool keeps_variables) noexcept {
+  chart.report_unobserved_outcome();
+  if (!chart.is_inner) chart.scheduler.report_unobserved_faults();
+  if (chart.scheduler.dead() || (chart.is_inner && chart.phase == Chart::Phase::over)) return false;
+  chart.free_below(chart.root);
+  chart.previous = nullptr;
+  chart.set_outcome(nullptr);
+  chart.parts.remove<Histories>(chart.pool());
+  chart.parts.remove<DeepStacks>(chart.pool());
+  if (!keeps_variables) chart.parts.remove<Variables>(chart.pool());
+  return true;
+}
+
 }  // namespace
 
 bool reset(Chart& chart, bool keeps_variables) noexcept {
   SCENEFLOW_ASSERT(!chart.running() && chart.scheduler.in_step(), "a chart starts inside a step");
-  if (chart.phase != Chart::Phase::idle) {
-    chart.report_unobserved_outcome();
-    if (!chart.is_inner) chart.scheduler.report_unobserved_faults();
-    if (chart.scheduler.dead() || (chart.is_inner && chart.phase == Chart::Phase::over)) {
-      return false;
-    }
-    chart.free_below(chart.root);
-    chart.previous = nullptr;
-    chart.set_outcome(nullptr);
-    chart.parts.remove<Histories>(chart.pool());
-    chart.parts.remove<DeepStacks>(chart.pool());
-    if (!keeps_variables) chart.parts.remove<Variables>(chart.pool());
-  }
+  if (chart.phase != Chart::Phase::idle && !clear(chart, keeps_variables)) return false;
   chart.root = Activation{chart.table()[root_state], nullptr};
   chart.phase = Chart::Phase::running;
   if (auto* mailbox = chart.parts.find<MailboxPart>()) mailbox->slot->update();
@@ -63,7 +65,7 @@ void start(Chart& chart, std::span<const StateId> targets, bool keeps_variables)
   if (chart.definition()->model.rests_after_start && !chart.is_inner) [[unlikely]] {
     chart.part<FirstStimulus>().number = chart.scheduler.stimulus();
   }
-  Microstep{chart}.start(targets, has_flow(chart));
+  Microstep{chart}.start(chart, targets, has_flow(chart));
 }
 
 bool must_rest_first(Chart& chart) noexcept {

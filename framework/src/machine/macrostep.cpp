@@ -20,16 +20,20 @@ bool advance_inner_flows(InnerFlows& flows) {
   return false;
 }
 
-SCENEFLOW_INLINE bool take_internal_event(Chart& chart) {
+SCENEFLOW_NOINLINE void dispatch_raised(Chart& chart, const InternalEvent& event) {
+  const auto* whole = event.outcome.value<Event>();
+  whole != nullptr ? dispatch(chart, *whole) : dispatch(chart, Event{event.name.view()});
+}
+
+SCENEFLOW_NOINLINE bool take_internal_event(Chart& chart) {
   InternalEvent* event = chart.internal_events.take([](const InternalEvent& each) {
     return each.state == nullptr || !each.state->is_dormant() ||
            each.kind == InternalEvent::Kind::modal;
   });
   if (event == nullptr) return false;
-  const Rollback destroy{[&] { chart.pool().destroy(*event); }};
+  const Rollback destroy{[&chart, event] { chart.pool().destroy(*event); }};
   if (event->kind == InternalEvent::Kind::raised) {
-    const Event* whole = event->outcome.value<Event>();
-    whole != nullptr ? dispatch(chart, *whole) : dispatch(chart, Event{event->name.view()});
+    dispatch_raised(chart, *event);
   } else if (event->kind == InternalEvent::Kind::modal) {
     Modal::review(chart, *event);
   } else {
@@ -78,10 +82,12 @@ SCENEFLOW_NOINLINE bool look_for_work(Chart& chart) {
 }  // namespace
 
 bool do_next_work(Chart& chart) {
-  const bool may_have_work = !chart.internal_events.empty() || chart.has_eventless ||
-                             chart.has_late_commands ||
-                             chart.parts.has_any<InnerFlows, GracefulExits, DeferredEvents>();
-  return may_have_work && chart.running() && look_for_work(chart);
+  if (chart.has_eventless || chart.has_late_commands ||
+      chart.parts.has_any<InnerFlows, GracefulExits, DeferredEvents>()) {
+    return chart.running() && look_for_work(chart);
+  }
+  if (chart.internal_events.empty() || !chart.running()) return false;
+  return chart.is_inner ? look_for_work(chart) : take_internal_event(chart);
 }
 
 }  // namespace sceneflow::detail

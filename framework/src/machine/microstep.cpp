@@ -37,22 +37,40 @@ void Microstep::take(Plan&& plan) {
   fire<false>(chart, std::span<Plan, 1>{&plan, 1});
 }
 
+void Microstep::tell_of_departure(Plan& plan) noexcept {
+  const std::span<const StateId> targets = plan.route->targets;
+  plan.to = targets.empty() ? nullptr : &plan.from->beside(targets.front());
+  if (plan.move == Move::pop) plan.to = plan.domain->child->next->compiled;
+  if (plan.move == Move::pop_to) plan.to = &popped_to(plan);
+  if (!chart_.is_watched_for(Interest::departures) || !chart_.running()) return;
+  come_from(*plan.from);
+  chart_.tell_monitors(Interest::departures,
+                       [&](Monitor& each) { each.before_transition(chart_, plan, cause_); });
+}
+
+void Microstep::tell_of_arrival(const Plan& plan) noexcept {
+  Chart& chart = chart_;
+  if (!chart.is_watched_for(Interest::arrivals) || !chart.running()) return;
+  come_from(*plan.from);
+  tell_each(chart, Interest::arrivals,
+            [&](Monitor& each) { each.after_transition(chart, plan, cause_); });
+}
+
+void Microstep::take_fixed_and_tell(Plan&& plan) {
+  Chart& chart = chart_;
+  if (!spend_transitions(chart, 1)) return take({&plan, 1});
+  tell_of_departure(plan);
+  if (!chart.running()) return;
+  fire<true>(chart, std::span<Plan, 1>{&plan, 1});
+  tell_of_arrival(plan);
+}
+
 void Microstep::fire_and_tell(std::span<Plan> plans) {
   Chart& chart = chart_;
-  const bool is_watched = chart.is_watched_for(Interest::transitions);
-  const auto tell = [&](const Plan& plan, auto message) {
-    if (!is_watched || !chart.running()) return;
-    come_from(*plan.from);
-    chart.tell_monitors(Interest::transitions,
-                        [&](Monitor& each) { (each.*message)(chart, plan, cause_); });
-  };
-  for (Plan& plan : is_watched ? plans : std::span<Plan>{}) {
-    const std::span<const StateId> targets = plan.route->targets;
-    plan.to = targets.empty() ? nullptr : &plan.from->beside(targets.front());
-    if (plan.move == Move::pop) plan.to = plan.domain->child->next->compiled;
-    if (plan.move == Move::pop_to) plan.to = &popped_to(plan);
-    tell(plan, &Monitor::before_transition);
-  }
+  // A monitor that is attached meanwhile hears nothing of these.
+  const std::span<Plan> told =
+      plans.first(chart.is_watched_for(Interest::transitions) ? plans.size() : 0);
+  for (Plan& plan : told) tell_of_departure(plan);
   if (!chart.running()) return;
   if (plans.front().domain != nullptr && plans.front().domain->child == nullptr) {
     // A machine without a flow has nothing to leave when it gets its first state.
@@ -63,7 +81,7 @@ void Microstep::fire_and_tell(std::span<Plan> plans) {
   } else {
     fire<false>(chart, plans);
   }
-  for (const Plan& plan : plans) tell(plan, &Monitor::after_transition);
+  for (const Plan& plan : told) tell_of_arrival(plan);
 }
 
 void Microstep::fire_with_overlaps(std::span<Plan> plans) {
@@ -136,16 +154,12 @@ bool Microstep::exit_regions(Activation& state, const Reach& reach) {
       state, [&](Activation*& slot) { return !reach.covers(slot->compiled->id) || exit(slot); });
 }
 
-void Microstep::halt(Activation& state) noexcept {
-  if (state.child != nullptr) {
-    for_each_child_in_exit_order(state, [this](Activation& child) { halt(child); });
-  }
-  leave(state);
-  state.under_modal = false;  // its dialog has ended, and this is where the chart did
+void Microstep::halt_children(Activation& state) noexcept {
+  for_each_child_in_exit_order(state, [this](Activation& child) { halt(child); });
 }
 
 /// Each part happens once, even if one of them destroys the machine and so comes back here.
-void Microstep::leave(Activation& state) noexcept {
+void Microstep::leave(Activation& state, bool keeps_node) noexcept {
   if (state.node != nullptr) state.node->stop();
   if (!state.compiled->exit_actions.empty()) run_exit_actions(state);
   const bool is_first = !state.left;
@@ -153,7 +167,13 @@ void Microstep::leave(Activation& state) noexcept {
   if (state.exiting_gracefully) GracefulExits::cancel(chart_, state);
   if (state.internal_events > 0) chart_.drop_internal_events(state);
   if (auto* stacks = chart_.parts.find<DeepStacks>()) stacks->note(state);
-  if (StateNode* node = std::exchange(state.node, nullptr)) node->release();
+  if (StateNode* node = std::exchange(state.node, nullptr)) {
+    if (keeps_node && node->vacate() && chart_.running()) {
+      state.node = node;
+    } else {
+      node->release();
+    }
+  }
   if (is_first) announce(state, Moment::exit);
 }
 
@@ -165,17 +185,6 @@ void Microstep::run_exit_actions(Activation& state) noexcept {
 }
 
 // Entering.
-
-void Microstep::start(std::span<const StateId> targets, bool has_initial) {
-  Activation& root = chart_.root;
-  if (!root.compiled->enters_plainly || !root.compiled->entry_actions.empty()) begin(root);
-  if (!chart_.running()) return;
-  if (!targets.empty()) {
-    enter_below(root, targets, no_state);
-  } else if (has_initial) {
-    enter_along(chart_, root.compiled->default_route, root, no_state);
-  }
-}
 
 void Microstep::enter(Activation& parent, Activation*& slot, const CompiledState& state,
                       std::span<const StateId> targets, StateId back) {
@@ -225,6 +234,7 @@ void Microstep::begin(Activation& state) {
   Chart& chart = chart_;
   const CompiledState& compiled = *state.compiled;
   state.needs_leaving = true;
+  if (state.node != nullptr) state.node->reuse();
   if (compiled.waits) prepare_timers_and_polling(state);
   if (compiled.final && state.parent == &chart.root) chart.phase = Chart::Phase::ending;
   if (chart.is_watched_for(Interest::states)) {
@@ -296,7 +306,7 @@ SCENEFLOW_NOINLINE void start_with_commands(Chart& chart, Activation& state) {
 }  // namespace
 
 void start_state_commands(Chart& chart, Activation& state, const CommandSpec* own) {
-  if (!state.compiled->model->with.empty()) start_with_commands(chart, state);
+  if (state.compiled->has_with) start_with_commands(chart, state);
   if (own != nullptr && chart.running()) state.node->start_command(*own, CommandSlot::own);
 }
 
@@ -305,8 +315,9 @@ void start_state_commands(Chart& chart, Activation& state, const CommandSpec* ow
 void Microstep::tell_of(const Activation& state, Moment moment) noexcept {
   if (state.parent == nullptr) return;
   const CompiledState& compiled = *state.compiled;
-  chart_.tell_monitors(Interest::states,
-                       [&](Monitor& each) { each.on_state(chart_, compiled, moment); });
+  Chart& chart = chart_;
+  tell_each(chart, Interest::states,
+            [&](Monitor& each) { each.on_state(chart, compiled, moment); });
 }
 
 }  // namespace sceneflow::detail

@@ -32,11 +32,13 @@ class SCENEFLOW_API Microstep {
   SCENEFLOW_NOINLINE void take(std::span<Plan> plans);
   SCENEFLOW_NOINLINE void take(Plan&& plan);
 
-  /// The same for plans whose rules are fixed, in a chart whose transitions no monitor watches.
-  /// This is the same code, without the tests that such plans cannot pass.
+  /// The same for plans whose rules are fixed. This is the same code, without the tests that such
+  /// plans cannot pass.
   template <std::size_t count>
   SCENEFLOW_INLINE void take_fixed(Chart& chart, std::span<Plan, count> plans) {
-    if (!spend_transitions(chart, plans.size())) return take(plans);
+    if (chart.is_watched_for(Interest::transitions) || !spend_transitions(chart, plans.size())) {
+      return take(plans);
+    }
     fire<true>(chart, plans);
   }
 
@@ -44,10 +46,10 @@ class SCENEFLOW_API Microstep {
   SCENEFLOW_INLINE auto taker(Chart& chart) noexcept {
     return [this, &chart](const Plan& plan, auto is_fixed) {
       Plan copy = plan;
-      if (is_fixed && spend_transitions(chart, 1)) {
+      if (is_fixed && !chart.is_watched_for(Interest::transitions) && spend_transitions(chart, 1)) {
         return fire<true>(chart, std::span<Plan, 1>{&copy, 1});
       }
-      take(Plan{plan});
+      is_fixed ? take_fixed_and_tell(Plan{plan}) : take(Plan{plan});
     };
   }
 
@@ -55,7 +57,16 @@ class SCENEFLOW_API Microstep {
   void fire_and_tell(std::span<Plan> plans);
 
   /// Enters the root, and below it `targets`, or else the initial states if `has_initial`.
-  void start(std::span<const StateId> targets, bool has_initial);
+  SCENEFLOW_INLINE void start(Chart& chart, std::span<const StateId> targets, bool has_initial) {
+    Activation& root = chart.root;
+    if (!root.compiled->enters_plainly || !root.compiled->entry_actions.empty()) begin(root);
+    if (!chart.running()) return;
+    if (!targets.empty()) {
+      enter_below(root, targets, no_state);
+    } else if (has_initial) {
+      enter_along(chart, root.compiled->default_route, root, no_state);
+    }
+  }
 
   /// Leaves every state, but keeps the activations. It may be entered again, and then does what is
   /// left.
@@ -125,28 +136,28 @@ class SCENEFLOW_API Microstep {
       return leave_several(domain, plan.route->reach, plan.move);
     }
     if (!is_fixed) return exit_top(chart, domain.child);
-    // The activation stays, marked as left, for the state that takes its place.
+    // The activation stays, marked as left, for the state that takes its place. So may its node.
     Activation& state = *domain.child;
-    if (!exit_in_place(chart, state)) return false;
+    if (!exit_in_place(chart, state, plan.route)) return false;
     state.left = true;
     return true;
   }
 
-  SCENEFLOW_INLINE bool exit_in_place(Chart& chart, Activation& state) {
+  SCENEFLOW_INLINE bool exit_in_place(Chart& chart, Activation& state, const Route* onward) {
     if (state.child != nullptr && !exit_children(state)) return false;
     SCENEFLOW_ASSERT(state.child == nullptr, "a state is left after its children");
     if (state.needs_leaving || chart.is_watched_for(Interest::states)) {
-      leave(state);
+      leave(state, onward != nullptr && onward->toward->has_node);
       if (!chart.running()) return false;
     }
-    SCENEFLOW_ASSERT(state.node == nullptr && !state.exiting_gracefully,
+    SCENEFLOW_ASSERT((state.node == nullptr || onward != nullptr) && !state.exiting_gracefully,
                      "a state is left before it is freed");
     return true;
   }
 
   SCENEFLOW_INLINE bool exit_top(Chart& chart, Activation*& slot) {
     Activation& state = *slot;
-    if (!exit_in_place(chart, state)) return false;
+    if (!exit_in_place(chart, state, nullptr)) return false;
     slot = state.next;
     chart.pool().destroy(state);
     return true;
@@ -206,19 +217,32 @@ class SCENEFLOW_API Microstep {
     return true;
   }
 
+  SCENEFLOW_INLINE void halt(Activation& state) noexcept {
+    if (state.child != nullptr) halt_children(state);
+    if (state.needs_leaving || !state.compiled->exit_actions.empty() ||
+        chart_.is_watched_for(Interest::states)) {
+      leave(state, false);
+    }
+    state.left = true;
+    state.under_modal = false;  // its dialog has ended, and this is where the chart did
+  }
+
   void come_from(const CompiledState& state) noexcept {
     from_ = &state;
     Access::impl(cause_).from = state.name;
   }
 
+  SCENEFLOW_NOINLINE void take_fixed_and_tell(Plan&& plan);
+  SCENEFLOW_INLINE void tell_of_departure(Plan& plan) noexcept;
+  SCENEFLOW_INLINE void tell_of_arrival(const Plan& plan) noexcept;
   static Activation& survivor(const Plan& plan, std::span<const Plan> plans) noexcept;
   SCENEFLOW_NOINLINE bool leave_several(Activation& domain, const Reach& reach, Move move);
   SCENEFLOW_NOINLINE bool leave_down_to(Activation& domain, const CompiledState& target);
   SCENEFLOW_NOINLINE bool exit_children(Activation& state);
   bool exit_regions(Activation& state, const Reach& reach);
-  SCENEFLOW_NOINLINE void leave(Activation& state) noexcept;
+  SCENEFLOW_NOINLINE void leave(Activation& state, bool keeps_node) noexcept;
   SCENEFLOW_NOINLINE void run_exit_actions(Activation& state) noexcept;
-  void halt(Activation& state) noexcept;
+  SCENEFLOW_NOINLINE void halt_children(Activation& state) noexcept;
   void suspend_one(Activation& state);
   void resume_one(Activation& state);
   std::span<const StateId> resolve(Activation& state, const CompiledState* history);

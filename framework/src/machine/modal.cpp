@@ -27,7 +27,7 @@ Modal::Modal(CommandNode& owner, Handle dialog) noexcept
       dialog_(std::move(dialog)),
       scope_(static_cast<StateNode&>(Scope::around(owner))) {
   attach_to(owner);
-  begin_wait(Wait::command, &this->dialog().watchers());
+  begin_wait(Wait::command, &this->dialog().admit_watcher());
 }
 
 void Modal::review(Chart& chart, const InternalEvent& event) {

@@ -12,12 +12,14 @@ class CommandNode;
 /// The calls that a monitor wants, as bits. A machine pays only for those that one does.
 struct Interest {
   static constexpr unsigned events = 1U << 0U;
-  static constexpr unsigned transitions = 1U << 1U;
+  static constexpr unsigned departures = 1U << 1U;
+  static constexpr unsigned arrivals = 1U << 7U;
+  static constexpr unsigned transitions = departures | arrivals;
   static constexpr unsigned states = 1U << 2U;
   static constexpr unsigned actions = 1U << 3U;
   static constexpr unsigned commands = 1U << 4U;
   static constexpr unsigned life = 1U << 5U;
-  static constexpr unsigned all = (1U << 6U) - 1;
+  static constexpr unsigned all = events | transitions | states | actions | commands | life;
 
   /// Not a monitor's: a guard has a fixed value, or there is a stub or a substitute.
   static constexpr unsigned overrides = 1U << 6U;
@@ -42,7 +44,7 @@ class Monitor {
   /// An event has had its turn. A deferred one is `queued`, and has another turn later.
   virtual void on_delivered(const Chart& /*chart*/, const Event& /*event*/, Delivery /*how*/) {}
 
-  // Interest::transitions.
+  // Interest::departures, and Interest::arrivals.
   /// Around the exits, actions and entries; for a graceful exit, once its command has succeeded.
   /// The plan's activations are valid only in `before_transition`.
   virtual void before_transition(const Chart& /*chart*/, const Plan& /*plan*/,

@@ -35,10 +35,8 @@ void Overlap::start(Chart& chart, const Plan& plan, Cause cause, LeftStates&& le
   Overlap& overlap = chart.pool().make<Overlap>(scope, *outermost, std::move(left));
   all.push_back(overlap);
 
-  const auto construct = [spec](void* place) { return spec->construct(place, *spec); };
   const Pin pin{overlap};  // the constructor may destroy the machine
-  CommandNode& command = CommandNode::create(chart, *spec->type, construct, spec->name.c_str());
-  overlap.ending() ? command.terminate() : command.start(overlap, Role::subcommand);
+  CommandNode::create(chart, *spec).start_at_once(overlap, Role::subcommand, 0);
 }
 
 Overlap::Overlap(StateNode& target, const Activation& outermost, LeftStates&& kept) noexcept

@@ -60,7 +60,7 @@ void handle_success(Chart& chart, Activation& first, Outcome& outcome, bool is_i
   }
 }
 
-void route_completion(Chart& chart, Activation& state, Outcome& outcome) {
+SCENEFLOW_NOINLINE void route_completion(Chart& chart, Activation& state, Outcome& outcome) {
   state.completing = false;
   if (!is_complete(state)) return;  // a region has moved on meanwhile
   raise_done_events(chart, *state.child);
@@ -69,7 +69,7 @@ void route_completion(Chart& chart, Activation& state, Outcome& outcome) {
 
 /// A command for which a graceful exit waited has succeeded. Unless there is another to wait for,
 /// its transition fires if it still can.
-void complete_graceful_exit(Chart& chart, Activation& state) {
+SCENEFLOW_NOINLINE void complete_graceful_exit(Chart& chart, Activation& state) {
   GracefulExits& exits = *chart.parts.find<GracefulExits>();
   GracefulExit exit = exits.take(state);
   if (chart.phase != Chart::Phase::running) return;

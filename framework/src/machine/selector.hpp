@@ -48,7 +48,7 @@ class Selector {
   }
 
   // These two call `take(plan, is_fixed)` with what they choose. `is_fixed` is a constant that
-  // tells whether the table has worked all of the plan out, and no monitor wants to hear of it.
+  // tells whether the table has worked all of the plan out.
 
   /// Chooses among some rules of one state. `leaf` is the innermost state that it comes from.
   template <class Take>
@@ -132,8 +132,7 @@ class Selector {
       if (answer == Enabled::no) return Verdict::none;
       if (answer == Enabled::failed) return Verdict::failed;
     }
-    if (!rule.is_fixed || chart_.parts.has_any<GracefulExits, Suspensions>(Interest::transitions))
-        [[unlikely]] {
+    if (!rule.is_fixed || chart_.parts.has_any<GracefulExits, Suspensions>()) [[unlikely]] {
       Plan plan{&rule, &rule.route, &state, nullptr, leaf.compiled, rule.move, no_state, nullptr};
       const Verdict verdict = aim_and_check(chart_, cause_, mode_, plan);
       if (verdict == Verdict::chosen) SCENEFLOW_INLINE_CALL take(plan, std::false_type{});

@@ -17,11 +17,9 @@ namespace {
 // Resources under types of their own, which `find<T>()` in a command cannot name.
 struct EnteringEvent {
   Event event;
-  bool is_taken = false;
 };
 struct EnteringOutcome {
   Outcome outcome;
-  bool is_taken = false;
 };
 struct KeptProgress {
   CommandSlot slot;  // a rebuilt one
@@ -36,33 +34,25 @@ struct StateNode::Resumed {
   const FunctionRef<void(Chart&)>* start_inner_flow;
 };
 
-StateNode::StateNode(Chart& chart, Activation& state) noexcept : Scope(chart), state_(&state) {
-  Node* owner = chart.owner();
-  Node* above = nullptr;
-  for (const Activation* at = state.parent; at != nullptr && above == nullptr; at = at->parent) {
-    above = at->node;
+void StateNode::keep_event(Cause& cause, bool is_last) {
+  const Event*& event = Access::impl(cause).event;
+  SpareEvent* spare = is_last ? SpareEvent::find(chart_of(*this), *event) : nullptr;
+  if (spare == nullptr) {
+    keep<EnteringEvent>(*event);
+    return;
   }
-  const bool dormant = state.is_dormant();
-  run_below(above != nullptr ? above : owner, chart.pauses_below(owner) + (dormant ? 1U : 0U));
-  pin();  // until `release`, so that the exit actions still have the resources
-  chart.retain();
+  event = &keep<EnteringEvent>(spare->release()).event;
+  spare->follow(*event);
 }
 
-void StateNode::keep_cause(Cause& cause, bool is_last) {
-  auto& parts = Access::impl(cause);
-  if (parts.event != nullptr) {
-    SpareEvent* spare = is_last ? SpareEvent::find(chart_of(*this), *parts.event) : nullptr;
-    if (spare == nullptr) return keep<EnteringEvent>(*parts.event);
-    keep<EnteringEvent>(spare->release());
-    parts.event = &find<EnteringEvent>()->event;
-    spare->follow(*parts.event);
-  } else if (is_last && parts.outcome->ok()) {
-    // A success that is being routed belongs to the engine, which has no further use for it.
-    keep<EnteringOutcome>(std::move(const_cast<Outcome&>(*parts.outcome)));
-    parts.outcome = &find<EnteringOutcome>()->outcome;
-  } else {
-    keep<EnteringOutcome>(*parts.outcome);
+void StateNode::keep_outcome(Cause& cause, bool is_last) {
+  const Outcome*& outcome = Access::impl(cause).outcome;
+  if (!is_last) {
+    keep<EnteringOutcome>(*outcome);
+    return;
   }
+  // An outcome that is being routed belongs to the engine, which has no further use for it.
+  outcome = &keep<EnteringOutcome>(std::move(const_cast<Outcome&>(*outcome))).outcome;
 }
 
 StateNode::Resumed* StateNode::keep_resumed(CommandNode& command, const Resumption& resumption) {
@@ -83,14 +73,10 @@ Cause StateNode::entry_cause() const noexcept {
   auto& parts = Access::impl(cause);
   if (from_ != nullptr) parts.from = from_->name;
   if (after_plain_success_) parts.outcome = &plain_success();
-  if (auto* kept = find<EnteringEvent>()) {
-    parts.event = &kept->event;
-    parts.is_taken = &kept->is_taken;
-  }
-  if (auto* kept = find<EnteringOutcome>()) {
-    parts.outcome = &kept->outcome;
-    parts.is_taken = &kept->is_taken;
-  }
+  if (blank_event_ != nullptr) parts.event = &blank_event_->blank();
+  if (const auto* kept = find<EnteringEvent>()) parts.event = &kept->event;
+  if (const auto* kept = find<EnteringOutcome>()) parts.outcome = &kept->outcome;
+  parts.is_taken = &is_cause_taken_;
   return cause;
 }
 
@@ -213,12 +199,18 @@ bool StateNode::ask_rivals() noexcept {
   return may_have_work;
 }
 
+void StateNode::start_command(const CommandSpec& spec, CommandSlot slot) {
+  if (spec.remake || paused()) return start_command(spec, slot, nullptr);
+  const Pin pin{*this};  // the constructor may destroy the machine
+  CommandNode::create(host(), spec)
+      .start_at_once(*this, Role::top, static_cast<std::uint32_t>(slot));
+}
+
 void StateNode::start_command(const CommandSpec& spec, CommandSlot slot,
                               const Resumption* resumption) {
   if (spec.remake) return start_with_values(spec, slot, resumption);
-  const auto construct = [&spec](void* place) { return spec.construct(place, spec); };
-  const Pin pin{*this};  // the constructor may destroy the machine
-  CommandNode& command = CommandNode::create(host(), *spec.type, construct, spec.name.c_str());
+  const Pin pin{*this};
+  CommandNode& command = CommandNode::create(host(), spec);
   Rollback terminate{[&] { command.terminate(); }};
   if (ending()) return;
   Resumed* resumed = resumption != nullptr ? keep_resumed(command, *resumption) : nullptr;
@@ -262,6 +254,8 @@ CommandNode* StateNode::command(CommandSlot slot) const noexcept {
   }
   return nullptr;
 }
+
+void StateNode::stop_with_children() noexcept { stop_as(*this); }
 
 void StateNode::fail(Outcome&& fault) noexcept {
   if (state_ == nullptr) return scheduler().loop.report_unobserved(fault);

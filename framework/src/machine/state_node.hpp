@@ -43,19 +43,22 @@ struct Resumption {
 /// What links an activation to the command tree. Its own wait is the state's next `after`.
 class SCENEFLOW_API StateNode final : public Scope {
  public:
-  StateNode(Chart& chart, Activation& state) noexcept;
+  SCENEFLOW_INLINE StateNode(Chart& chart, Activation& state) noexcept;
 
   /// Null once the state has been left.
   [[nodiscard]] Activation* state() const noexcept { return state_; }
 
-  /// Keeps why the state was entered. If it `is_last` to need that, it may take the original over,
-  /// and then points `cause` at its own.
+  /// Keeps why the state was entered. Only a cause with data is copied. If the state `is_last` to
+  /// need that, it takes the original over if it can, and then points `cause` at its own.
   void remember(Cause& cause, const CompiledState* from, bool is_last) {
     from_ = from;
-    const Outcome* outcome = cause.outcome();
-    after_plain_success_ = outcome != nullptr && Access::impl(*outcome).content.empty();
-    if (cause.event() != nullptr || (outcome != nullptr && !after_plain_success_)) {
-      keep_cause(cause, is_last);
+    if (const Event* event = cause.event()) {
+      const EventKind* kind = Access::impl(*event).kind;
+      if (kind == nullptr || !kind->is_only_a_name) return keep_event(cause, is_last);
+      blank_event_ = kind;
+    } else if (const Outcome* outcome = cause.outcome()) {
+      if (!Access::impl(*outcome).content.empty()) return keep_outcome(cause, is_last);
+      after_plain_success_ = true;
     }
   }
   [[nodiscard]] Cause cause(const CommandNode& command) const noexcept override;
@@ -73,8 +76,8 @@ class SCENEFLOW_API StateNode final : public Scope {
   /// What the variables of its `after` rules were when they were read.
   [[nodiscard]] std::vector<SavedVariable> variable_delays() const;
 
-  void start_command(const CommandSpec& spec, CommandSlot slot,
-                     const Resumption* resumption = nullptr);
+  void start_command(const CommandSpec& spec, CommandSlot slot);
+  void start_command(const CommandSpec& spec, CommandSlot slot, const Resumption* resumption);
   /// The command with the variables' values in its args, which lasts as long as this node. Null if
   /// they are too long.
   [[nodiscard]] const CommandSpec* with_values(const CommandSpec& spec);
@@ -89,7 +92,10 @@ class SCENEFLOW_API StateNode final : public Scope {
   void keep_progress(CommandSlot slot, const SharedProgress& progress) noexcept;
   [[nodiscard]] const Progress* kept_progress(CommandSlot slot) const noexcept;
 
-  void stop() noexcept override { stop_as(*this); }
+  void stop() noexcept override {
+    if (life() == Life::running && youngest_child() == nullptr) return stop_alone();
+    if (life() < Life::stopped) stop_with_children();
+  }
   void fail(Outcome&& fault) noexcept override;
 
   /// The state has been left. The memory stays while work in flight pins it.
@@ -99,13 +105,32 @@ class SCENEFLOW_API StateNode final : public Scope {
     unpin();
   }
 
+  /// Instead of `release`, for a node that the next state will use. False if anything still refers
+  /// to it. The resources go now.
+  [[nodiscard]] bool vacate() noexcept {
+    if (!has_one_pin()) return false;
+    if (newest_resource() != nullptr) free_resources();
+    return true;
+  }
+  /// Makes a vacated node that of the state that its activation stands for now.
+  void reuse() noexcept {
+    run_again();
+    from_ = nullptr;
+    blank_event_ = nullptr;
+    next_timer_ = 0;
+    after_plain_success_ = is_cause_taken_ = awaits_commands = false;
+    exit_progress = ExitProgress::idle;
+  }
+
  private:
   friend class Node;
   struct Resumed;
 
   [[nodiscard]] Resumed* find_resumed(const CommandNode& command) const noexcept;
   SCENEFLOW_NOINLINE Resumed* keep_resumed(CommandNode& command, const Resumption& resumption);
-  SCENEFLOW_NOINLINE void keep_cause(Cause& cause, bool is_last);
+  SCENEFLOW_NOINLINE void keep_event(Cause& cause, bool is_last);
+  SCENEFLOW_NOINLINE void keep_outcome(Cause& cause, bool is_last);
+  SCENEFLOW_NOINLINE void stop_with_children() noexcept;
   SCENEFLOW_COLD void start_with_values(const CommandSpec& spec, CommandSlot slot,
                                         const Resumption* resumption);
   SCENEFLOW_COLD void start_variable_timers(Duration elapsed) noexcept;
@@ -125,13 +150,28 @@ class SCENEFLOW_API StateNode final : public Scope {
 
   Activation* state_;
   const CompiledState* from_ = nullptr;
+  const EventKind* blank_event_ = nullptr;  // the cause, if that is an event without data
   std::uint32_t next_timer_ = 0;
-  bool after_plain_success_ = false;  // the usual cause, which needs no copy
+  bool after_plain_success_ = false;
+  mutable bool is_cause_taken_ = false;
 
  public:
   bool awaits_commands = false;  // they start when the machine has come to rest
   ExitProgress exit_progress = ExitProgress::idle;
 };
+
+StateNode::StateNode(Chart& chart, Activation& state) noexcept : Scope(chart), state_(&state) {
+  Node* above = nullptr;
+  bool is_dormant = state.is_set_aside();
+  for (const Activation* at = state.parent; at != nullptr; at = at->parent) {
+    if (above == nullptr) above = at->node;
+    is_dormant |= at->is_set_aside();
+  }
+  Node* owner = chart.owner();
+  run_below(above != nullptr ? above : owner, chart.pauses_below(owner) + (is_dormant ? 1U : 0U));
+  pin();  // until `release`, so that the exit actions still have the resources
+  chart.retain();
+}
 
 /// Null unless it is running.
 inline CommandNode* own_command_of(const Activation& state) noexcept {

@@ -105,11 +105,9 @@ class ScriptCommand final : public Command<ScriptController> {
   Handle spawn_from(const CommandSpec& spec) {
     CommandNode& script = command_node_of(*this);
     CommandNode& line = owner_for(script);
-    const auto construct = [&spec](void* place) { return spec.construct(place, spec); };
-    CommandNode& made = CommandNode::create(line.host(), *spec.type, construct, spec.name.c_str());
+    CommandNode& made = CommandNode::create(line.host(), spec);
     auto handle = Access::make<Handle>(made);
-    // The constructor may have ended the script.
-    line.ending() ? made.terminate() : made.start(line, Role::subcommand, ++script.spawned);
+    made.start_at_once(line, Role::subcommand, ++script.spawned);
     return handle;
   }
 

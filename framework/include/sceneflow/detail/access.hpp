@@ -16,11 +16,6 @@ struct Access {
     return T(std::forward<Arguments>(arguments)...);
   }
 
-  template <class T>
-  static auto& context_of(T& command) noexcept {
-    return command.sceneflow_context();
-  }
-
   template <class T, class Node>
   static auto awaiter(T&& awaitable, Node& node)
       -> decltype(std::forward<T>(awaitable).awaiter(node)) {

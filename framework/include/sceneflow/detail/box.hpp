@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstring>
 #include <memory>
@@ -24,11 +25,8 @@ class Box {
     if constexpr (fits<T>) {
       ::new (static_cast<void*>(storage_)) T(std::forward<Arguments>(arguments)...);
     } else {
-      auto made =
-          std::make_shared<Sharing<T>>(std::in_place, std::forward<Arguments>(arguments)...);
-      Sharing<T>& held = *made;
-      ::new (static_cast<void*>(storage_))
-          Shared{{std::move(made), std::addressof(held.value)}, &held.is_taken};
+      auto* made = new Sharing<T>(std::in_place, std::forward<Arguments>(arguments)...);
+      ::new (static_cast<void*>(storage_)) Shared{std::addressof(made->value), made};
     }
   }
 
@@ -38,7 +36,7 @@ class Box {
     static_assert(!fits<T>);
     Box box;
     box.kind_ = &kind_of<T>;
-    ::new (static_cast<void*>(box.storage_)) Shared{{std::shared_ptr<void>{}, &value}, nullptr};
+    ::new (static_cast<void*>(box.storage_)) Shared{&value, nullptr};
     return box;
   }
 
@@ -55,7 +53,9 @@ class Box {
 
   Box& operator=(const Box& other) { return *this = Box{other}; }
   Box& operator=(Box&& other) noexcept {
-    if (kind_ != nullptr && kind_->manage != nullptr) return replace(std::move(other));
+    if (is_worth_moving()) [[unlikely]] {
+      return replace(other);
+    }
     if (this != &other) take(other);
     return *this;
   }
@@ -77,12 +77,12 @@ class Box {
   [[nodiscard]] std::optional<T> extract(bool is_own) const {
     T* value = get<T>();
     if (value == nullptr) return std::nullopt;
-    const auto* shared = kind_->shared ? reinterpret_cast<const Shared*>(storage_) : nullptr;
+    Owners* owners = kind_->shared ? reinterpret_cast<const Shared*>(storage_)->owners : nullptr;
     if constexpr (std::is_copy_constructible_v<T>) {
-      if (!is_own || (shared != nullptr && shared->value.use_count() != 1)) {
+      if (!is_own || (kind_->shared && (owners == nullptr || owners->count != 1))) {
         return std::as_const(*value);
       }
-    } else if (std::exchange(*shared->is_taken, true)) {
+    } else if (std::exchange(owners->is_taken, true)) {
       return std::nullopt;
     }
     return std::move(*value);
@@ -99,23 +99,28 @@ class Box {
   [[nodiscard]] const TypeId& type() const noexcept { return kind_->type; }
   [[nodiscard]] void* address() const noexcept {
     void* storage = const_cast<std::byte*>(storage_);
-    return kind_->shared ? static_cast<Shared*>(storage)->value.get() : storage;
+    return kind_->shared ? static_cast<Shared*>(storage)->value : storage;
   }
 
  private:
+  struct Owners {
+    std::atomic<std::size_t> count{1};
+    bool is_taken = false;  // the value has been moved from
+  };
+
   template <class T>
-  struct Sharing {
+  struct Sharing : Owners {
     template <class... Arguments>
     explicit Sharing(std::in_place_t /*tag*/, Arguments&&... arguments)
         : value(std::forward<Arguments>(arguments)...) {}
 
     T value;
-    bool is_taken = false;  // it has been moved from
   };
 
+  /// Unlike a `shared_ptr`, this moves with its bytes, as a fault does several times on its route.
   struct Shared {
-    std::shared_ptr<void> value;
-    bool* is_taken;
+    void* value;
+    Owners* owners;  // null if it is borrowed
   };
 
   enum class Operation : unsigned char { copy, relocate, destroy };
@@ -124,6 +129,7 @@ class Box {
     TypeId type;
     void (*manage)(Operation, void* to, void* from);  // null where copying the bytes is enough
     bool shared;
+    bool moves_as_bytes;
   };
 
   static constexpr std::size_t capacity = 32;
@@ -145,13 +151,25 @@ class Box {
   }
 
   template <class T>
+  static void manage_shared(Operation operation, void* to, void* from) {
+    const Shared source = *static_cast<Shared*>(from);
+    if (operation == Operation::copy) {
+      ::new (to) Shared{source};
+      if (source.owners != nullptr) ++source.owners->count;
+    } else if (source.owners != nullptr &&
+               (source.owners->count == 1 || --source.owners->count == 0)) {
+      delete static_cast<Sharing<T>*>(source.owners);
+    }
+  }
+
+  template <class T>
   static constexpr Kind describe() {
     if constexpr (!fits<T>) {
-      return {type_id<T>, &manage<Shared>, true};
+      return {type_id<T>, &manage_shared<T>, true, true};
     } else if constexpr (std::is_trivially_copyable_v<T>) {
-      return {type_id<T>, nullptr, false};
+      return {type_id<T>, nullptr, false, true};
     } else {
-      return {type_id<T>, &manage<T>, false};
+      return {type_id<T>, &manage<T>, false, false};
     }
   }
 
@@ -161,7 +179,7 @@ class Box {
   void take(Box& other) noexcept {
     kind_ = std::exchange(other.kind_, nullptr);
     if (kind_ == nullptr) return;
-    if (kind_->manage == nullptr) {
+    if (kind_->moves_as_bytes) {
       std::memcpy(storage_, other.storage_, capacity);
     } else {
       kind_->manage(Operation::relocate, storage_, other.storage_);
@@ -169,9 +187,10 @@ class Box {
   }
 
   /// The old value may own the new one, so that is moved out first.
-  Box& replace(Box other) noexcept {
+  Box& replace(Box& other) noexcept {
+    Box moved{std::move(other)};
     clear();
-    take(other);
+    take(moved);
     return *this;
   }
 

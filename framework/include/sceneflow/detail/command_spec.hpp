@@ -18,7 +18,7 @@ struct CommandSpec {
   std::string name;
   const CommandType* type = nullptr;
   Box arguments;
-  CommandBase* (*construct)(void* place, const CommandSpec& spec) = nullptr;
+  Constructed (*construct)(void* place, const CommandSpec& spec) = nullptr;
   /// Compares two boxes of the same type. Null if the arguments cannot be compared.
   bool (*equal)(const Box& left, const Box& right) = nullptr;
   Args args;                                       // as a flow file gave them

@@ -5,9 +5,24 @@
 #include <sceneflow/detail/roles.hpp>
 #include <sceneflow/detail/type_id.hpp>
 
-namespace sceneflow::detail {
+namespace sceneflow {
+
+template <class C>
+class Command;
+
+namespace detail {
 
 class CommandBase;
+class ContextBase;
+
+/// The two sides of a command object that has just been constructed.
+struct Constructed {
+  template <class C>
+  Constructed(Command<C>* made) noexcept : command(made), context(made) {}
+
+  CommandBase* command;
+  ContextBase* context;
+};
 
 /// What the engine knows of a command class. `id.size` is the size of its objects.
 struct CommandType {
@@ -28,4 +43,5 @@ struct CommandType {
   mutable unsigned char helpers = updates ? updater : 0;
 };
 
-}  // namespace sceneflow::detail
+}  // namespace detail
+}  // namespace sceneflow

@@ -22,7 +22,7 @@ class LoopCore;
 /// A command that is about to be constructed.
 struct Recipe {
   const CommandType& type;
-  FunctionRef<CommandBase*(void* place)> construct;
+  FunctionRef<Constructed(void* place)> construct;
   const char* (*name)(const CommandBase&) = nullptr;  // by default, the type's name
 };
 

@@ -59,7 +59,7 @@ bool same_arguments(const Box& left, const Box& right) {
 }
 
 template <class S, class... Stored>
-CommandBase* construct_command(void* place, [[maybe_unused]] const CommandSpec& spec) {
+Constructed construct_command(void* place, [[maybe_unused]] const CommandSpec& spec) {
   if constexpr (sizeof...(Stored) == 0) {
     return ::new (place) S();
   } else {
@@ -70,7 +70,7 @@ CommandBase* construct_command(void* place, [[maybe_unused]] const CommandSpec& 
 
 /// The spec of a command without arguments, named after its type.
 SCENEFLOW_API CommandSpec plain_command(const CommandType& type,
-                                        CommandBase* (*construct)(void*, const CommandSpec&));
+                                        Constructed (*construct)(void*, const CommandSpec&));
 
 template <class C, class S, class... Arguments>
 CommandSpec make_command([[maybe_unused]] Arguments&&... arguments) {

@@ -116,7 +116,13 @@ class Returning : public PromiseBase {
     requires std::is_convertible_v<U, T>
   void return_value(U&& value) {
     if constexpr (std::is_same_v<T, Outcome>) {
-      if (slot == nullptr) return end_command(Outcome(std::forward<U>(value)));
+      if (slot == nullptr) {
+        if constexpr (std::is_same_v<U, Outcome>) {
+          return end_command(std::forward<U>(value));
+        } else {
+          return end_command(Outcome(std::forward<U>(value)));
+        }
+      }
     }
     static_cast<Slot<T>*>(slot)->value.emplace(std::forward<U>(value));
     returned = true;

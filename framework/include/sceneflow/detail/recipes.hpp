@@ -8,12 +8,7 @@
 #include <sceneflow/detail/context_base.hpp>
 #include <sceneflow/named.hpp>
 
-namespace sceneflow {
-
-template <class C>
-class Command;
-
-namespace detail {
+namespace sceneflow::detail {
 
 template <class C, class F>
 class Lambda;
@@ -72,7 +67,7 @@ constexpr bool can_start() {
 template <class C, class S, class Use, class... Arguments>
 Handle with_recipe([[maybe_unused]] const Use& use, [[maybe_unused]] Arguments&&... arguments) {
   if constexpr (can_start<C, S, Arguments...>()) {
-    const auto construct = [&](void* place) -> CommandBase* {
+    const auto construct = [&](void* place) -> Constructed {
       return ::new (place) S(std::forward<Arguments>(arguments)...);
     };
     Recipe recipe{command_type<S>, construct};
@@ -83,5 +78,4 @@ Handle with_recipe([[maybe_unused]] const Use& use, [[maybe_unused]] Arguments&&
   }
 }
 
-}  // namespace detail
-}  // namespace sceneflow
+}  // namespace sceneflow::detail
