@@ -1,25 +1,12 @@
 #include <sceneflow/screens.hpp>
 
+#include "command/unstarted.hpp"
 #include "machine/modal.hpp"
 
 namespace sceneflow::detail {
 namespace {
 
-/// Terminates a dialog that has been constructed, unless it has started by then.
-class Unopened {
- public:
-  explicit Unopened(Handle dialog) noexcept : handle(std::move(dialog)) {}
-  Unopened(Unopened&&) noexcept = default;
-  ~Unopened() {
-    if (handle.status() == RunStatus::running && Access::impl(handle)->parent() == nullptr) {
-      handle.terminate();
-    }
-  }
-
-  Handle handle;
-};
-
-Task await_dialog(CommandNode& caller, Unopened dialog) {
+Task await_dialog(CommandNode& caller, Unstarted dialog) {
   CommandNode& owner = owner_for(caller);
   if (!owner.ending()) Modal::request(owner, dialog.handle);
   co_return co_await std::move(dialog.handle);
@@ -39,8 +26,7 @@ Task make_modal(CommandNode& caller, const Recipe& recipe) {
   }
   const Scheduler::Step step{caller.scheduler()};
   const Execution execution{caller};  // the constructor may end it
-  return await_dialog(caller,
-                      Unopened{Access::make<Handle>(CommandNode::create(caller.host(), recipe))});
+  return await_dialog(caller, Unstarted{CommandNode::create(caller.host(), recipe)});
 }
 
 }  // namespace sceneflow::detail

@@ -3,6 +3,7 @@
 #include <sceneflow/detail/refuse.hpp>
 #include <sceneflow/machine_ref.hpp>
 
+#include "command/unstarted.hpp"
 #include "core/names.hpp"
 #include "machine/life_cycle.hpp"
 #include "machine/machine.hpp"
@@ -13,34 +14,29 @@ namespace sceneflow {
 namespace detail {
 namespace {
 
-/// A command that has been constructed for a call that may be queued. If the call never starts it,
-/// it is terminated.
+/// The command of a call that may be queued, if the call has one.
 class Prepared {
  public:
   Prepared(Chart& chart, const Recipe* recipe)
-      : chart_(chart), handle_(recipe != nullptr ? construct(chart, *recipe) : Handle{}) {}
-  Prepared(Prepared&&) noexcept = default;
-  ~Prepared() {
-    if (node() != nullptr && node()->parent() == nullptr) handle_.terminate();
-  }
+      : chart_(chart), command_(recipe != nullptr ? construct(chart, *recipe) : Unstarted{}) {}
 
   [[nodiscard]] Chart& chart() const { return *chart_; }
-  [[nodiscard]] const Handle& handle() const { return handle_; }
+  [[nodiscard]] const Handle& handle() const { return command_.handle; }
   [[nodiscard]] CommandNode* node() const {
-    return handle_.status() == RunStatus::running ? Access::impl(handle_) : nullptr;
+    return handle().status() == RunStatus::running ? Access::impl(handle()) : nullptr;
   }
 
  private:
   /// The constructor counts as this machine's code, so that a machine among the members is noted.
-  static Handle construct(Chart& chart, const Recipe& recipe) {
+  static Unstarted construct(Chart& chart, const Recipe& recipe) {
     LoopClient*& running = chart.scheduler.loop.running_client;
     const Rollback restore{[&running, outer = running] { running = outer; }};
     if (running == nullptr) running = &chart.scheduler;
-    return Access::make<Handle>(CommandNode::create(chart, recipe));
+    return Unstarted{CommandNode::create(chart, recipe)};
   }
 
   Retained<Chart> chart_;
-  Handle handle_;
+  Unstarted command_;
 };
 
 const CompiledState& only_state_running(const Table& table, const CommandType& type) {

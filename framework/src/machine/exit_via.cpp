@@ -79,14 +79,10 @@ void GracefulExits::on_exit_via_ended(Activation& state, CommandNode& command) n
     return exit.is_past_via && exit.may_leave(state);
   };
   if (command.status() == RunStatus::succeeded) {
-    GracefulExit* waiting = nullptr;
-    for (auto& [source, exit] : exits_) {
-      if (!waits_for_it(exit)) continue;
-      if (waiting == nullptr || source->compiled->id < waiting->plan.source->compiled->id) {
-        waiting = &exit;
-      }
+    // The review sees to any others.
+    if (const GracefulExit* waiting = first_where(waits_for_it)) {
+      make_due(exits_.find(waiting->plan.source)->second);
     }
-    if (waiting != nullptr) make_due(*waiting);  // the review sees to any others
     return review();
   }
   // A suspended state takes no transition, so its fault is that of the state that was leaving it.
@@ -99,17 +95,20 @@ void GracefulExits::on_exit_via_ended(Activation& state, CommandNode& command) n
   }
 }
 
-/// In the order of their states. Each may run the game's code, which may cancel others.
-void GracefulExits::cancel_where(FunctionRef<bool(const GracefulExit&)> fits) noexcept {
-  while (chart_.running()) {
-    Activation* first = nullptr;
-    for (const auto& [source, exit] : exits_) {
-      if (fits(exit) && (first == nullptr || source->compiled->id < first->compiled->id)) {
-        first = exit.plan.source;
-      }
-    }
-    if (first == nullptr) return;
-    cancel(chart_, *first);
+/// In the order of their states. Null if none fits.
+const GracefulExit* GracefulExits::first_where(Filter fits) const noexcept {
+  const GracefulExit* first = nullptr;
+  for (const auto& [source, exit] : exits_) {
+    const bool is_earlier = !first || source->compiled->id < first->plan.source->compiled->id;
+    if (is_earlier && fits(exit)) first = &exit;
+  }
+  return first;
+}
+
+/// Each may run the game's code, which may cancel others.
+void GracefulExits::cancel_where(Filter fits) noexcept {
+  while (const GracefulExit* first = chart_.running() ? first_where(fits) : nullptr) {
+    cancel(chart_, *first->plan.source);
   }
 }
 
@@ -129,14 +128,11 @@ const GracefulExit* GracefulExits::find_leaving(const Activation& state) const n
       return find(*at);
     }
   }
-  const GracefulExit* first = nullptr;
-  const auto rank = [](const GracefulExit& exit) {
-    return std::pair{exit.plan.source->is_dormant(), exit.plan.source->compiled->id};
-  };
-  for (const auto& [source, exit] : exits_) {
-    if (exit.may_leave(state) && (first == nullptr || rank(exit) < rank(*first))) first = &exit;
-  }
-  return first;
+  const GracefulExit* active = first_where([&](const GracefulExit& exit) {
+    return exit.may_leave(state) && !exit.plan.source->is_dormant();
+  });
+  if (active != nullptr) return active;
+  return first_where([&](const GracefulExit& exit) { return exit.may_leave(state); });
 }
 
 void GracefulExits::review() noexcept {

@@ -84,9 +84,12 @@ class SCENEFLOW_API GracefulExits final : public Part<GracefulExits, PartId::gra
   void rebind(Activation& state, const Rule& rule, std::span<const StateId> targets) noexcept;
 
  private:
+  using Filter = FunctionRef<bool(const GracefulExit&)>;
+
   GracefulExit& add(const Plan& plan, const Cause& cause);
   void make_due(GracefulExit& exit) noexcept;
-  void cancel_where(FunctionRef<bool(const GracefulExit&)> fits) noexcept;
+  [[nodiscard]] const GracefulExit* first_where(Filter fits) const noexcept;
+  void cancel_where(Filter fits) noexcept;
   [[nodiscard]] bool yields_to_exit_via(const Plan& plan) const noexcept;
   [[nodiscard]] const GracefulExit* find_leaving(const Activation& state) const noexcept;
   void run_exit_via(Activation& state, const Activation& source,

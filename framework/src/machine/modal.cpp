@@ -1,5 +1,6 @@
 #include "machine/modal.hpp"
 
+#include "command/unstarted.hpp"
 #include "machine/microstep.hpp"
 #include "machine/suspensions.hpp"
 #include "steps/catch_up.hpp"
@@ -80,7 +81,7 @@ void Modal::start_dialog() {
 
 void Modal::clean_up() noexcept {
   Link<InModals>::unlink();
-  if (dialog().parent() == nullptr) dialog_.terminate();
+  terminate_if_unstarted(dialog_);
   Chart& chart = chart_of(*this);
   if (!is_open_ || scope_.ending() || !chart.running()) return;
   chart.add_internal_event(InternalEvent::Kind::modal, scope_.state(), success(dialog_));
