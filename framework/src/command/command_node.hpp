@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include <sceneflow/command.hpp>
-#include <sceneflow/detail/command_spec.hpp>
 
 #include "command/execution.hpp"
 #include "command/layout.hpp"
@@ -34,7 +33,6 @@ class SCENEFLOW_API CommandNode final : public Node {
   SCENEFLOW_INLINE static CommandNode& create(Host& host, const CommandType& type,
                                               const Construct& construct, const char* name);
   SCENEFLOW_INLINE static CommandNode& create(Host& host, const Recipe& recipe);
-  SCENEFLOW_INLINE static CommandNode& create(Host& host, const CommandSpec& spec);
   static CommandNode& create(Host& host, Task task);
 
   /// Runs it up to its first suspension, as the newest child of `parent`. `position` means
@@ -273,11 +271,6 @@ CommandNode& CommandNode::create(Host& host, const CommandType& type, const Cons
       },
       [&](Outcome fault) { node.outcome_ = std::move(fault); });
   return node;
-}
-
-CommandNode& CommandNode::create(Host& host, const CommandSpec& spec) {
-  const auto construct = [&spec](void* place) { return spec.construct(place, spec); };
-  return create(host, *spec.type, construct, spec.name.c_str());
 }
 
 CommandNode& CommandNode::create(Host& host, const Recipe& recipe) {

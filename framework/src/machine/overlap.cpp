@@ -36,7 +36,7 @@ void Overlap::start(Chart& chart, const Plan& plan, Cause cause, LeftStates&& le
   all.push_back(overlap);
 
   const Pin pin{overlap};  // the constructor may destroy the machine
-  CommandNode::create(chart, *spec).start_at_once(overlap, Role::subcommand, 0);
+  create_command(chart, *spec).start_at_once(overlap, Role::subcommand, 0);
 }
 
 Overlap::Overlap(StateNode& target, const Activation& outermost, LeftStates&& kept) noexcept

@@ -202,15 +202,14 @@ bool StateNode::ask_rivals() noexcept {
 void StateNode::start_command(const CommandSpec& spec, CommandSlot slot) {
   if (spec.remake || paused()) return start_command(spec, slot, nullptr);
   const Pin pin{*this};  // the constructor may destroy the machine
-  CommandNode::create(host(), spec)
-      .start_at_once(*this, Role::top, static_cast<std::uint32_t>(slot));
+  create_command(host(), spec).start_at_once(*this, Role::top, static_cast<std::uint32_t>(slot));
 }
 
 void StateNode::start_command(const CommandSpec& spec, CommandSlot slot,
                               const Resumption* resumption) {
   if (spec.remake) return start_with_values(spec, slot, resumption);
   const Pin pin{*this};
-  CommandNode& command = CommandNode::create(host(), spec);
+  CommandNode& command = create_command(host(), spec);
   Rollback terminate{[&] { command.terminate(); }};
   if (ending()) return;
   Resumed* resumed = resumption != nullptr ? keep_resumed(command, *resumption) : nullptr;

@@ -173,6 +173,12 @@ StateNode::StateNode(Chart& chart, Activation& state) noexcept : Scope(chart), s
   chart.retain();
 }
 
+/// Constructs a command of a flow, under the name that the flow has for it.
+SCENEFLOW_INLINE CommandNode& create_command(Host& host, const CommandSpec& spec) {
+  const auto construct = [&spec](void* place) { return spec.construct(place, spec); };
+  return CommandNode::create(host, *spec.type, construct, spec.name.c_str());
+}
+
 /// Null unless it is running.
 inline CommandNode* own_command_of(const Activation& state) noexcept {
   return state.node != nullptr ? state.node->command(CommandSlot::own) : nullptr;

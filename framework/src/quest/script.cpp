@@ -101,11 +101,10 @@ class ScriptCommand final : public Command<ScriptController> {
     if (!outcome.ok()) finish(std::move(outcome));
   }
 
-  /// As `spawn`, under the name that the file has for it.
   Handle spawn_from(const CommandSpec& spec) {
     CommandNode& script = command_node_of(*this);
     CommandNode& line = owner_for(script);
-    CommandNode& made = CommandNode::create(line.host(), spec);
+    CommandNode& made = create_command(line.host(), spec);
     auto handle = Access::make<Handle>(made);
     made.start_at_once(line, Role::subcommand, ++script.spawned);
     return handle;
