@@ -1,3 +1,5 @@
+#include <sceneflow/screens.hpp>
+
 #include "support/stage.hpp"
 
 // A state takes over the node of the sibling that it follows, and must find nothing in it.
@@ -60,6 +62,40 @@ TEST_F(NextState, CountsItsDelaysFromItsOwnEntry) {
   EXPECT_THAT(game.news(), IsEmpty());
   loop->advance(1ms);
   EXPECT_THAT(game.news(), ElementsAre("half"));
+}
+
+TEST_F(NextState, FindsWhatAStateAroundItHasGotMeanwhile) {
+  struct Fade : Command<Game> {
+    void on_start() override { provide<Witness>(controller(), "prop"); }
+  };
+  FlowBuilder<Game> flow;
+  flow.state("title").on("play").overlap<Fade>().to("level");
+  auto level = flow.state("level");
+  level.state<Actor>("a", "A").on("go").to("b");
+  level.state("b", report);
+  start(flow);
+  machine->send("play");
+  machine->send("go");
+  EXPECT_THAT(game.news(), ElementsAre("start A", "A terminated", "from a on go, with a prop"));
+}
+
+struct Token {
+  static constexpr auto event_name = "token";
+  Token() = default;
+  Token(Token&&) = default;
+};
+
+TEST_F(NextState, TakesEachEmptyEventThatCannotBeCopied) {
+  FlowBuilder<Game> flow;
+  const auto takes = [](Self& self) {
+    self.controller().count += self.cause().take<Token>() ? 1 : 0;
+    return Task{};
+  };
+  flow.state("a", takes).on<Token>().to("b");
+  flow.state("b", takes).on<Token>().to("a");
+  start(flow);
+  for (int i = 0; i < 3; ++i) machine->send(Token{});
+  EXPECT_EQ(game.count, 3);
 }
 
 TEST_F(NextState, IsNotEnteredIfTheMachineIsDestroyedOnTheWay) {

@@ -46,8 +46,8 @@ struct EventKind {
   bool empty;                                           // the bare name stands for it
   std::optional<Event> (*from_text)(std::string_view);  // null if the type has no text form
   std::string (*to_text)(const Event&);                 // likewise
-  const Event& (*blank)() = nullptr;                    // null unless the type is empty
-  bool is_only_a_name = false;  // nothing can tell `blank` from another event of the type
+  Event (*blank)() = nullptr;                           // null unless the type is empty
+  const Event& (*stand_in)() = nullptr;  // null unless all events of the type are the same
 };
 
 template <class E>
@@ -148,11 +148,14 @@ constexpr EventKind describe_event() {
     kind.to_text = [](const Event& event) -> std::string { return event.payload<E>()->to_text(); };
   }
   if constexpr (has_event_name && std::is_empty_v<E> && std::is_default_constructible_v<E>) {
-    kind.blank = []() -> const Event& {
-      static const Event blank{E{}};
-      return blank;
-    };
-    kind.is_only_a_name = std::is_trivial_v<E>;
+    kind.blank = [] { return Event{E{}}; };
+    if constexpr (std::is_trivial_v<E> && std::is_copy_constructible_v<E>) {
+      kind.stand_in = []() -> const Event& {
+        alignas(Event) static std::byte room[sizeof(Event)];
+        static const Event& lasting = *::new (room) Event{E{}};  // a machine may end after main
+        return lasting;
+      };
+    }
   }
   return kind;
 }

@@ -45,7 +45,7 @@ void CommandNode::start_with_pauses(unsigned pauses, Node& parent, Role role,
 }
 
 /// The part of `begin` for a command that has more to it than its `run()`, or less.
-void CommandNode::start_with_care() noexcept {
+void CommandNode::start_in_full() noexcept {
   if (depth_ > scheduler().nesting_limit || !outcome_.ok()) return refuse_to_start();
   if (!hidden()) attempt([this] { start_command(); }, [this](Outcome&& f) { fail(std::move(f)); });
   if (outermost_ && !ending()) run_from(outermost_);
@@ -322,7 +322,7 @@ void CommandNode::for_each_object(MemoryVisitor visit) const noexcept {
   // `suspended_` is out of date if it has returned, or if more of it than its stop is on the stack.
   SCENEFLOW_ASSERT(&scheduler().execution->node == this, "the command is being stopped");
   if (promise_of(outermost_).returned) return;
-  for (const Executing* at = scheduler().execution->outer; at != nullptr; at = at->outer) {
+  for (const ExecutionLink* at = scheduler().execution->outer; at != nullptr; at = at->outer) {
     if (&at->node == this) return;
   }
   for (auto helper = suspended_; helper && helper != outermost_;) {

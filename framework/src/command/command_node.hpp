@@ -185,7 +185,7 @@ class SCENEFLOW_API CommandNode final : public Node {
 
   SCENEFLOW_INLINE void begin(Role role, std::uint32_t position, bool has_object) noexcept;
   SCENEFLOW_INLINE void take_task(Task task) noexcept;
-  SCENEFLOW_NOINLINE void start_with_care() noexcept;
+  SCENEFLOW_NOINLINE void start_in_full() noexcept;
   void start_command();
   SCENEFLOW_COLD void refuse_to_start() noexcept;
   SCENEFLOW_COLD void begin_paused() noexcept;
@@ -299,7 +299,7 @@ void CommandNode::begin(Role role, std::uint32_t position, bool has_object) noex
   const Execution execution{shared, *this};
   if (!has_object || command_ == nullptr || depth_ > shared.nesting_limit || paused() ||
       host().reports_commands || type_->starts || type_->helpers != 0) [[unlikely]] {
-    return start_with_care();
+    return start_in_full();
   }
   calls_on_stop_ = type_->stops;
   attempt([this] { take_task(command_->run()); }, [this](Outcome&& f) { fail(std::move(f)); });

@@ -72,7 +72,7 @@ SCENEFLOW_NOINLINE Handle spawn_indirectly(CommandNode& command, const Recipe& r
 }  // namespace
 
 CommandNode& owner_for(CommandNode& command) noexcept {
-  const Executing* current = command.scheduler().execution;
+  const ExecutionLink* current = command.scheduler().execution;
   CommandNode* branch = nullptr;
   Node* node = current != nullptr ? &current->node : nullptr;
   for (; node != nullptr && node != &command; node = node->parent()) {

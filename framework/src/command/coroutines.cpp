@@ -21,8 +21,9 @@ SCENEFLOW_NOINLINE void* allocate_new_frame(LoopCore& loop, std::size_t size) {
   return frame_in(loop.pool.take(sizeof(FrameHeader) + size), loop, size);
 }
 
-SCENEFLOW_NOINLINE void suspend_with_care(CommandNode& node, std::coroutine_handle<> frame,
-                                          AnyDuration delay, bool scaled) noexcept {
+/// The rare cases of `suspend_for`. Without them, that needs no stack frame.
+SCENEFLOW_NOINLINE void suspend_in_full(CommandNode& node, std::coroutine_handle<> frame,
+                                        AnyDuration delay, bool scaled) noexcept {
   if (!node.suspend(frame)) return;
   if (!delay.is_number()) return misuse(node, "wait() was given a NaN");
   node.wait_for(delay.value(), scaled);
@@ -85,7 +86,7 @@ void misuse(CommandNode& node, const char* reason) noexcept {
 void suspend_for(CommandNode& node, std::coroutine_handle<> frame, AnyDuration delay,
                  bool scaled) noexcept {
   if (node.wait() == Wait::frame || !delay.is_number()) [[unlikely]] {
-    return suspend_with_care(node, frame, delay, scaled);
+    return suspend_in_full(node, frame, delay, scaled);
   }
   if (node.suspend(frame)) node.wait_for(delay.value(), scaled);
 }

@@ -19,17 +19,17 @@ class Pin {
 };
 
 /// An entry of the scheduler's stack of the nodes whose code is running.
-struct Executing {
+struct ExecutionLink {
   Node& node;
-  const Executing* outer;
+  const ExecutionLink* outer;
 };
 
 /// Marks that a node's code is on the stack. The node cannot be freed meanwhile, and if it is
 /// terminated, it stops when this ends.
-class Execution : public Executing {
+class Execution : public ExecutionLink {
  public:
   Execution(Scheduler& scheduler, Node& running) noexcept
-      : Executing{running, std::exchange(scheduler.execution, this)}, scheduler_(scheduler) {
+      : ExecutionLink{running, std::exchange(scheduler.execution, this)}, scheduler_(scheduler) {
     SCENEFLOW_ASSERT(scheduler.in_step(), "a node's code runs inside a step");
     running.pin();
   }
@@ -44,7 +44,7 @@ class Execution : public Executing {
 };
 
 template <class Self>
-void Node::end_execution(Scheduler& scheduler, Self& node, const Executing& entry) noexcept {
+void Node::end_execution(Scheduler& scheduler, Self& node, const ExecutionLink& entry) noexcept {
   SCENEFLOW_ASSERT(scheduler.execution == &entry, "executions end in the reverse of their order");
   SCENEFLOW_ASSERT(node.pins_ > 0, "an execution has a pin");
   scheduler.execution = entry.outer;
@@ -66,7 +66,7 @@ void Node::stop_as(Self& node) noexcept {
   } else {
     node.pin();
   }
-  const Executing entry{node, scheduler.execution};
+  const ExecutionLink entry{node, scheduler.execution};
   scheduler.execution = &entry;
   node.stop_waiting();
   if (node.youngest_ != nullptr) node.stop_children();

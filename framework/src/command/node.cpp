@@ -12,7 +12,7 @@ void Node::stop() noexcept {
 }
 
 bool Node::is_executing() const noexcept {
-  for (const Executing* at = scheduler().execution; at != nullptr; at = at->outer) {
+  for (const ExecutionLink* at = scheduler().execution; at != nullptr; at = at->outer) {
     if (at->node.lies_within(*this) || at->node.kind_ == Kind::tour) return true;
   }
   return false;
@@ -27,7 +27,7 @@ inline void Node::stop_later() noexcept {
 bool Node::stop_later_if_executing() noexcept {
   bool found = false;
   Node* outermost_tour = nullptr;
-  for (const Executing* at = scheduler().execution; at != nullptr; at = at->outer) {
+  for (const ExecutionLink* at = scheduler().execution; at != nullptr; at = at->outer) {
     if (at->node.kind_ == Kind::tour) outermost_tour = &at->node;
     if (!at->node.lies_within(*this)) continue;
     found = true;

@@ -241,7 +241,7 @@ class SCENEFLOW_API Node : public Alarm {
   SCENEFLOW_INLINE static void stop_as(Self& node) noexcept;
   template <class Self>
   SCENEFLOW_INLINE static void end_execution(Scheduler& scheduler, Self& node,
-                                             const Executing& entry) noexcept;
+                                             const ExecutionLink& entry) noexcept;
 
   /// All that `stop` does for a running node that has no children and no clean-up.
   void stop_alone() noexcept;

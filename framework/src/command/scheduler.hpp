@@ -17,7 +17,7 @@ namespace sceneflow::detail {
 
 class CommandNode;
 class Node;
-struct Executing;
+struct ExecutionLink;
 using NodeVisitor = FunctionRef<void(Node&)>;
 
 /// What a scheduler asks of the machine that has it.
@@ -294,8 +294,8 @@ class SCENEFLOW_API Scheduler final : public LoopClient {
 
   LoopCore& loop;
   Random random;
-  const Executing* execution = nullptr;  // the innermost of its nodes' code that is running
-  std::uint32_t pending_stops = 0;       // the nodes that stop once their code returns
+  const ExecutionLink* execution = nullptr;  // the innermost of its nodes' code that is running
+  std::uint32_t pending_stops = 0;           // the nodes that stop once their code returns
   std::uint32_t transition_limit;
   std::uint32_t transitions = 0;  // that this stimulus has caused
 

@@ -8,7 +8,7 @@ void Tour::stop_afterwards(Node& node) noexcept {
 }
 
 void Tour::cut_short(const Scheduler& scheduler) noexcept {
-  for (const Executing* at = scheduler.execution; at != nullptr; at = at->outer) {
+  for (const ExecutionLink* at = scheduler.execution; at != nullptr; at = at->outer) {
     if (at->node.kind() != Kind::tour) continue;
     auto& tour = static_cast<Tour&>(at->node);
     if (tour.kept_ != nullptr) continue;

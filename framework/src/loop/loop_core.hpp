@@ -239,24 +239,22 @@ class SCENEFLOW_API LoopCore final {
 class TeardownLock {
  public:
   explicit TeardownLock(const LoopCore& loop) noexcept {
-    if (loop.phase_ == LoopCore::Phase::torn_down) lock(loop);
-  }
-  TeardownLock(const TeardownLock&) = delete;
-  TeardownLock& operator=(const TeardownLock&) = delete;
-  ~TeardownLock() {
-    if (inbox_) unlock();
+    if (loop.phase_ == LoopCore::Phase::torn_down) held_.emplace(loop.inbox_);
   }
 
  private:
-  SCENEFLOW_COLD void lock(const LoopCore& loop) noexcept {
-    inbox_.emplace(loop.inbox_)->teardown.lock();
-  }
-  SCENEFLOW_COLD void unlock() noexcept {
-    (*inbox_)->teardown.unlock();
-    inbox_.reset();
-  }
+  struct Held {
+    SCENEFLOW_COLD explicit Held(const std::shared_ptr<Inbox>& kept) noexcept : inbox(kept) {
+      inbox->teardown.lock();
+    }
+    Held(const Held&) = delete;
+    Held& operator=(const Held&) = delete;
+    SCENEFLOW_COLD ~Held() { inbox->teardown.unlock(); }
 
-  std::optional<std::shared_ptr<Inbox>> inbox_;
+    std::shared_ptr<Inbox> inbox;
+  };
+
+  std::optional<Held> held_;
 };
 
 /// Keeps the memory of a loop through calls that may destroy the `Loop`.

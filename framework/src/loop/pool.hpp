@@ -51,7 +51,7 @@ class SCENEFLOW_API Pool final : public std::pmr::memory_resource {
   }
 
   template <class T, class... Arguments>
-  [[nodiscard]] T& make(Arguments&&... arguments) {
+  [[nodiscard]] SCENEFLOW_INLINE T& make(Arguments&&... arguments) {
     static_assert(alignof(T) <= alignment);
     void* block = take(sizeof(T));
     Rollback give_back{[&] { give(block, sizeof(T)); }};

@@ -23,21 +23,6 @@ Chart::Chart(Scheduler& shared, SharedDefinition definition, void* game, bool in
       root(definition->table[root_state], nullptr),
       definition_(std::move(definition)) {}
 
-Chart::~Chart() {
-  SCENEFLOW_ASSERT(!running() && internal_events.empty(), "a chart ends before it dies");
-  free_below(root);
-  parts.clear(pool());
-}
-
-void Chart::free_below(Activation& state) noexcept {
-  while (Activation* child = state.child) {
-    SCENEFLOW_ASSERT(child->node == nullptr, "a state is left before it is freed");
-    state.child = child->next;
-    if (child->child != nullptr) free_below(*child);
-    pool().destroy(*child);
-  }
-}
-
 Activation* Chart::find(const CompiledState& state, Activation& from) noexcept {
   if (phase == Phase::idle) return nullptr;
   Activation* at = &from;
@@ -54,8 +39,10 @@ Activation* Chart::find(const CompiledState& state, Activation& from) noexcept {
 
 StateNode& Chart::make_node(Activation& state) {
   SCENEFLOW_ASSERT(running(), "only a running chart starts anything");
+  Node* const above = node_above(state);
+  const unsigned pauses = pause_count() + (state.is_dormant() ? 1U : 0U);
   state.needs_leaving = true;
-  return *(state.node = ::new (pool().take(sizeof(StateNode))) StateNode(*this, state));
+  return *(state.node = &pool().make<StateNode>(*this, state, above, pauses));
 }
 
 void Chart::raise(std::string_view name) {

@@ -69,6 +69,8 @@ class SCENEFLOW_API Chart : public ScriptHost {
   [[nodiscard]] StateNode& node_of(Activation& state) {
     return state.node != nullptr ? *state.node : make_node(state);
   }
+  /// The node of the nearest state around `state` that has one, or else the owner.
+  [[nodiscard]] inline Node* node_above(const Activation& state) const noexcept;
   void free_below(Activation& state) noexcept;
 
   // Its work.
@@ -159,7 +161,7 @@ class SCENEFLOW_API Chart : public ScriptHost {
 
  protected:
   Chart(Scheduler& shared, SharedDefinition definition, void* game, bool inner) noexcept;
-  ~Chart();
+  SCENEFLOW_INLINE ~Chart();
 
   [[nodiscard]] virtual Node* find_owner() const noexcept { return nullptr; }
   [[nodiscard]] virtual Chart& find_outermost() const noexcept { return const_cast<Chart&>(*this); }
@@ -182,6 +184,22 @@ class SCENEFLOW_API Chart : public ScriptHost {
   mutable bool has_unobserved_fault_ = false;
   SharedDefinition definition_;
 };
+
+Chart::~Chart() {
+  SCENEFLOW_ASSERT(!running() && internal_events.empty(), "a chart ends before it dies");
+  free_below(root);
+  parts.clear(pool());
+}
+
+inline void Chart::free_below(Activation& state) noexcept {
+  for (Activation* at = &state; state.child != nullptr;) {
+    while (at->child != nullptr) at = at->child;
+    SCENEFLOW_ASSERT(at->node == nullptr, "a state is left before it is freed");
+    Activation& leaf = *std::exchange(at, at->parent);
+    at->child = leaf.next;
+    pool().destroy(leaf);
+  }
+}
 
 InternalEvent* Chart::add_internal_event(InternalEvent::Kind kind, Activation* state,
                                          Outcome&& outcome) noexcept {

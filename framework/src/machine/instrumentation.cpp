@@ -94,11 +94,11 @@ void Instrumentation::update_charts(Chart& top) const noexcept {
 
 void tell_each_in_inner_flow(Chart& chart, unsigned interest,
                              FunctionRef<void(Monitor&)> message) noexcept {
-  const auto tell_if_interested = [&](Monitor& monitor) {
+  chart.outermost().parts.find<Instrumentation>()->for_each_monitor(
+      interest, [&](Monitor& monitor) { tell(chart, monitor, message); });
+  for_each_local_monitor(chart, [&](Monitor& monitor) {
     if ((monitor.interests & interest) != 0) tell(chart, monitor, message);
-  };
-  chart.outermost().parts.find<Instrumentation>()->for_each_monitor(interest, tell_if_interested);
-  for_each_local_monitor(chart, tell_if_interested);
+  });
 }
 
 bool lies_in_spawned_flow(const Chart& chart) noexcept {

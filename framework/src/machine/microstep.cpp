@@ -67,7 +67,6 @@ void Microstep::take_fixed_and_tell(Plan&& plan) {
 
 void Microstep::fire_and_tell(std::span<Plan> plans) {
   Chart& chart = chart_;
-  // A monitor that is attached meanwhile hears nothing of these.
   const std::span<Plan> told =
       plans.first(chart.is_watched_for(Interest::transitions) ? plans.size() : 0);
   for (Plan& plan : told) tell_of_departure(plan);

@@ -13,16 +13,16 @@ class CommandNode;
 struct Interest {
   static constexpr unsigned events = 1U << 0U;
   static constexpr unsigned departures = 1U << 1U;
-  static constexpr unsigned arrivals = 1U << 7U;
+  static constexpr unsigned arrivals = 1U << 2U;
+  static constexpr unsigned states = 1U << 3U;
+  static constexpr unsigned actions = 1U << 4U;
+  static constexpr unsigned commands = 1U << 5U;
+  static constexpr unsigned life = 1U << 6U;
   static constexpr unsigned transitions = departures | arrivals;
-  static constexpr unsigned states = 1U << 2U;
-  static constexpr unsigned actions = 1U << 3U;
-  static constexpr unsigned commands = 1U << 4U;
-  static constexpr unsigned life = 1U << 5U;
   static constexpr unsigned all = events | transitions | states | actions | commands | life;
 
   /// Not a monitor's: a guard has a fixed value, or there is a stub or a substitute.
-  static constexpr unsigned overrides = 1U << 6U;
+  static constexpr unsigned overrides = 1U << 7U;
 };
 
 /// Hears what happens in a machine, in its inner flows too. A monitor is called inside the step,

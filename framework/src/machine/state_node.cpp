@@ -73,7 +73,7 @@ Cause StateNode::entry_cause() const noexcept {
   auto& parts = Access::impl(cause);
   if (from_ != nullptr) parts.from = from_->name;
   if (after_plain_success_) parts.outcome = &plain_success();
-  if (blank_event_ != nullptr) parts.event = &blank_event_->blank();
+  if (blank_event_ != nullptr) parts.event = &blank_event_->stand_in();
   if (const auto* kept = find<EnteringEvent>()) parts.event = &kept->event;
   if (const auto* kept = find<EnteringOutcome>()) parts.outcome = &kept->outcome;
   parts.is_taken = &is_cause_taken_;

@@ -43,7 +43,12 @@ struct Resumption {
 /// What links an activation to the command tree. Its own wait is the state's next `after`.
 class SCENEFLOW_API StateNode final : public Scope {
  public:
-  SCENEFLOW_INLINE StateNode(Chart& chart, Activation& state) noexcept;
+  StateNode(Chart& chart, Activation& state, Node* above, unsigned pauses) noexcept
+      : Scope(chart), state_(&state) {
+    run_below(above, pauses);
+    pin();  // until `release`, so that the exit actions still have the resources
+    chart.retain();
+  }
 
   /// Null once the state has been left.
   [[nodiscard]] Activation* state() const noexcept { return state_; }
@@ -54,7 +59,7 @@ class SCENEFLOW_API StateNode final : public Scope {
     from_ = from;
     if (const Event* event = cause.event()) {
       const EventKind* kind = Access::impl(*event).kind;
-      if (kind == nullptr || !kind->is_only_a_name) return keep_event(cause, is_last);
+      if (kind == nullptr || kind->stand_in == nullptr) return keep_event(cause, is_last);
       blank_event_ = kind;
     } else if (const Outcome* outcome = cause.outcome()) {
       if (!Access::impl(*outcome).content.empty()) return keep_outcome(cause, is_last);
@@ -106,9 +111,9 @@ class SCENEFLOW_API StateNode final : public Scope {
   }
 
   /// Instead of `release`, for a node that the next state will use. False if anything still refers
-  /// to it. The resources go now.
+  /// to it, or if a state around it has got a node meanwhile. Otherwise the resources go now.
   [[nodiscard]] bool vacate() noexcept {
-    if (!has_one_pin()) return false;
+    if (!has_one_pin() || parent() != chart_of(*this).node_above(*state_)) return false;
     if (newest_resource() != nullptr) free_resources();
     return true;
   }
@@ -160,17 +165,11 @@ class SCENEFLOW_API StateNode final : public Scope {
   ExitProgress exit_progress = ExitProgress::idle;
 };
 
-StateNode::StateNode(Chart& chart, Activation& state) noexcept : Scope(chart), state_(&state) {
-  Node* above = nullptr;
-  bool is_dormant = state.is_set_aside();
+inline Node* Chart::node_above(const Activation& state) const noexcept {
   for (const Activation* at = state.parent; at != nullptr; at = at->parent) {
-    if (above == nullptr) above = at->node;
-    is_dormant |= at->is_set_aside();
+    if (at->node != nullptr) return at->node;
   }
-  Node* owner = chart.owner();
-  run_below(above != nullptr ? above : owner, chart.pauses_below(owner) + (is_dormant ? 1U : 0U));
-  pin();  // until `release`, so that the exit actions still have the resources
-  chart.retain();
+  return owner();
 }
 
 /// Constructs a command of a flow, under the name that the flow has for it.

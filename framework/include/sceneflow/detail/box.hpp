@@ -17,6 +17,8 @@ namespace sceneflow::detail {
 /// A value of any type, or nothing. A copyable one of up to 32 bytes is stored inline. Any other
 /// goes to the heap, where copies of the box share it.
 class Box {
+  static constexpr std::size_t capacity = 32;
+
  public:
   Box() noexcept {}  // not defaulted: `Box{}` must not clear the storage
 
@@ -93,7 +95,8 @@ class Box {
     return kind_ != nullptr && kind_->manage != nullptr;
   }
   template <class T>
-  static constexpr bool is_worth_moving_with = !std::is_trivially_copyable_v<T> || sizeof(T) > 32;
+  static constexpr bool is_worth_moving_with =
+      !std::is_trivially_copyable_v<T> || sizeof(T) > capacity;
 
   /// The value's type and place. The box must not be empty.
   [[nodiscard]] const TypeId& type() const noexcept { return kind_->type; }
@@ -131,8 +134,6 @@ class Box {
     bool shared;
     bool moves_as_bytes;
   };
-
-  static constexpr std::size_t capacity = 32;
 
   template <class T>
   static constexpr bool fits =
