@@ -63,8 +63,7 @@ Integer read_integer(const Args& args, Integer least, Integer most) {
   std::string_view text = node_of(args).text;
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   Integer number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || end != text.data() + text.size() || number < least || number > most) {
+  if (!detail::read_digits(text, number) || number < least || number > most) {
     const bool is_whole = !text.empty() && text.find_first_not_of("-0123456789") == text.npos;
     const std::string range = " from " + std::to_string(least) + " to " + std::to_string(most);
     refuse_value(args, "a whole number" + (is_whole ? range : ""));

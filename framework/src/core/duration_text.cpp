@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdint>
+
+#include "core/text.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -41,10 +42,7 @@ std::optional<Duration> parse_duration(std::string_view text) {
   if (unit == units.end() || (whole.empty() && fraction.empty())) return std::nullopt;
 
   std::int64_t count = 0;
-  if (!whole.empty() &&
-      std::from_chars(whole.data(), whole.data() + whole.size(), count).ec != std::errc{}) {
-    return std::nullopt;
-  }
+  if (!whole.empty() && !read_digits(whole, count)) return std::nullopt;
   if (count >= AnyDuration::never.count() / unit->nanoseconds) return std::nullopt;
 
   std::int64_t part = 0;  // from the last digit to the first, so that it stays exact

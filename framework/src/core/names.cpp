@@ -39,10 +39,7 @@ std::size_t edits_between(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string in_quotes(std::string_view name) {
-  std::string_view rest = name;
-  for (std::size_t i = 0; i < longest_quoted && !rest.empty(); ++i) take_character(rest);
-  name.remove_suffix(rest.size());
-  return '\'' + std::string{name} + (rest.empty() ? "'" : "...'");
+  return '\'' + abridged(name, longest_quoted) + '\'';
 }
 
 std::string suggestion(std::string_view name, std::span<const std::string_view> known) {

@@ -14,10 +14,8 @@ constexpr int shown_in_all = 120;
 
 /// Removes up to `count` characters from `line`, and gives them as they are shown.
 std::string take_shown(std::string_view& line, int count) {
-  const std::string_view whole = line;
-  for (; count > 0 && !line.empty(); --count) detail::take_character(line);
   std::string taken;
-  for (const char c : whole.substr(0, whole.size() - line.size())) {
+  for (const char c : detail::take_characters(line, static_cast<std::size_t>(count))) {
     taken.append(c == '\t' ? 4 : 1, c == '\t' ? ' ' : c);
   }
   return detail::printable(taken);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <functional>
 #include <optional>
 #include <string>
@@ -36,5 +37,14 @@ SCENEFLOW_API std::string in_hex(char byte);
 /// These read the whole text or give nothing, whatever the locale. A number is finite.
 SCENEFLOW_API std::optional<bool> parse_bool(std::string_view text);
 SCENEFLOW_API std::optional<double> parse_number(std::string_view text);
+
+/// Whether the whole text is a decimal integer that fits `number`.
+template <class Integer>
+bool read_digits(std::string_view text, Integer& number) {
+  const char* const first = text.data();
+  const char* const end = first + text.size();
+  const auto [stop, error] = std::from_chars(first, end, number);
+  return error == std::errc{} && stop == end;
+}
 
 }  // namespace sceneflow::detail

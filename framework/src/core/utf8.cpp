@@ -56,6 +56,17 @@ std::optional<char32_t> take_character(std::string_view& text) noexcept {
   return character;
 }
 
+std::string_view take_characters(std::string_view& text, std::size_t count) noexcept {
+  const std::string_view whole = text;
+  for (; count > 0 && !text.empty(); --count) take_character(text);
+  return whole.substr(0, whole.size() - text.size());
+}
+
+std::string abridged(std::string_view text, std::size_t count) {
+  const std::string kept{take_characters(text, count)};
+  return kept + (text.empty() ? "" : "...");
+}
+
 void append_character(std::string& text, char32_t character) {
   Utf8::encode(character, std::back_inserter(text));
 }

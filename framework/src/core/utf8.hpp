@@ -12,6 +12,12 @@ namespace sceneflow::detail {
 /// it removes one byte and gives nothing.
 SCENEFLOW_API std::optional<char32_t> take_character(std::string_view& text) noexcept;
 
+/// Removes up to `count` characters from `text`, and gives them.
+std::string_view take_characters(std::string_view& text, std::size_t count) noexcept;
+
+/// The text, with dots in place of what follows its first `count` characters.
+std::string abridged(std::string_view text, std::size_t count);
+
 SCENEFLOW_API void append_character(std::string& text, char32_t character);
 
 /// Whether a terminal would obey the character and not show it.

@@ -277,10 +277,7 @@ std::string move_phrase(const Transition& transition, const Target* target) {
 
 std::string shortened(std::string_view text) {
   constexpr std::size_t longest = 60;
-  std::string_view rest = text;
-  for (std::size_t i = 0; i < longest && !rest.empty(); ++i) take_character(rest);
-  text.remove_suffix(rest.size());
-  return std::string{text} + (rest.empty() ? "" : "...");
+  return abridged(text, longest);
 }
 
 std::vector<Phrases> captions_of(const State& state) {

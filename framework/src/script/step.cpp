@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <sstream>
 
 #include <sceneflow/args.hpp>
@@ -31,9 +30,8 @@ void read_wait(Words& words, Step& step) {
   const std::string text = words.remainder("a duration such as 1.5s");
   std::string_view length = text;
   if (const std::size_t x = text.rfind('x'); x != std::string::npos && x > 0) {
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data() + x + 1, end, step.repeats);
-    if (error != std::errc{} || stop != end || step.repeats - 1 >= Step::most_repeats) {
+    if (!read_digits(length.substr(x + 1), step.repeats) ||
+        step.repeats - 1 >= Step::most_repeats) {
       words.reject("a wait is repeated by x1 to x100000000, as in 'wait 16ms x90'");
     }
     length = length.substr(0, length.find_last_not_of(" \t", x - 1) + 1);
@@ -199,11 +197,8 @@ std::optional<std::uint64_t> parse_seed(std::string_view text) {
     if (const Words words{line}; !words.at_end()) break;
     Words comment{std::string_view{line}.substr(line.find('#') + 1)};
     if (comment.word({}) != "with" || comment.word({}) != "seed") continue;
-    const std::string digits = comment.word({});
-    const char* const end = digits.data() + digits.size();
     std::uint64_t seed = 0;
-    const auto [stop, error] = std::from_chars(digits.data(), end, seed);
-    if (error == std::errc{} && stop == end && comment.at_end()) return seed;
+    if (read_digits(comment.word({}), seed) && comment.at_end()) return seed;
   }
   return std::nullopt;
 }

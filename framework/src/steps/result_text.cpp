@@ -25,14 +25,6 @@ void append_digits(std::string& text, Number number) {
               std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
 }
 
-template <class Integer>
-bool read_integer(std::string_view text, Integer& number) {
-  const char* const first = text.data();
-  const char* const end = first + text.size();
-  const auto [stop, error] = std::from_chars(first, end, number);
-  return error == std::errc{} && stop == end;
-}
-
 /// What stands before the next colon.
 std::optional<std::string_view> take_word(std::string_view& text) {
   const std::size_t colon = text.find(':');
@@ -45,7 +37,7 @@ std::optional<std::string_view> take_word(std::string_view& text) {
 template <class Integer>
 bool take_integer(std::string_view& text, Integer& number) {
   const std::optional<std::string_view> word = take_word(text);
-  return word && read_integer(*word, number);
+  return word && read_digits(*word, number);
 }
 
 /// Calls `visit(type, word)` for each built-in kind of value, until that gives true.
@@ -329,10 +321,10 @@ void write_number(std::string& text, long double number) {
   }
 }
 
-bool read_number(std::string_view text, long long& number) { return read_integer(text, number); }
+bool read_number(std::string_view text, long long& number) { return read_digits(text, number); }
 
 bool read_number(std::string_view text, unsigned long long& number) {
-  return read_integer(text, number);
+  return read_digits(text, number);
 }
 
 bool read_number(std::string_view text, double& number) {
