@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/event_key.hpp"
 #include "core/names.hpp"
 #include "flow/checks.hpp"
 
@@ -27,13 +28,13 @@ StateId landing(const Table& table, StateId id) {
 
 /// The rule that certainly follows at once on entering a leaf.
 const Rule* certain_exit(const CompiledState& leaf) {
-  if (leaf.shape != Shape::leaf || leaf.parent == nullptr || leaf.model->ends_the_flow()) {
+  if (leaf.shape != Shape::leaf || leaf.parent == nullptr || leaf.runs_commands ||
+      leaf.model->ends_the_flow()) {
     return nullptr;
   }
   std::span<const Rule> rules;
-  for (const CompiledState* compiled = &leaf; compiled != nullptr; compiled = compiled->parent) {
-    if (compiled->runs_commands && compiled == &leaf) return nullptr;
-    if (rules.empty()) rules = compiled->rules(Topic::eventless);
+  for (const CompiledState* at = &leaf; at != nullptr && rules.empty(); at = at->parent) {
+    rules = at->rules(Topic::eventless);
   }
   if (rules.empty() && leaf.succeeds_at_once) {
     rules = leaf.rules(Topic::success);
@@ -158,16 +159,15 @@ class Shadows {
  public:
   /// The earlier transition that always wins over this rule, if any.
   const Transition* add(const Rule& rule) {
-    // No delay is negative, so that can stand for a variable.
+    // No delay is negative, so a negative one can stand for a variable's id.
     const auto& variable = rule.transition->delay_variable;
     const Duration delay = variable ? -Duration{variable->id} - Duration{1} : rule.delay;
     const EventKind* kind = rule.event.kind;
     const Transition* earlier = find({"*", nullptr, delay});
     if (earlier == nullptr) earlier = find({rule.event.name, kind, delay});
-    for (std::string_view name = rule.event.name; earlier == nullptr && !name.empty();) {
+    for (auto name = rule.event.name; earlier == nullptr && !name.empty();
+         name = parent_name(name)) {
       earlier = find({name, nullptr, delay});
-      const std::size_t dot = name.rfind('.');
-      name = name.substr(0, dot == std::string_view::npos ? 0 : dot);
     }
     if (is_certain(rule)) certain_.emplace(Key{rule.event.name, kind, delay}, rule.transition);
     return earlier != rule.transition ? earlier : nullptr;
@@ -189,8 +189,7 @@ void warn_of_shadows(const CompiledState& compiled, Findings& findings) {
   // A transition is shadowed only if each of its rules is: `then` has two, for example.
   std::unordered_map<const Transition*, const Transition*> shadowed_by;
   std::unordered_set<const Transition*> usable;
-  for (const Topic topic :
-       {Topic::event, Topic::success, Topic::fault, Topic::eventless, Topic::after}) {
+  for (const Topic topic : all_topics) {
     Shadows shadows;
     for (const Rule& rule : compiled.rules(topic)) {
       if (const Transition* earlier = shadows.add(rule)) {

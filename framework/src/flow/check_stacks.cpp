@@ -30,14 +30,8 @@ class Unstacked {
  public:
   explicit Unstacked(const Table& table)
       : table_(table), ways_(table.states().size()), seen_(table.states().size()) {
-    for (const CompiledState& state : table.states()) {
-      for (const Transition& transition : state.model->transitions) {
-        if (pops(transition.move) || transition.move == Move::push) continue;
-        (transition.move == Move::replace ? replaces_ : clears_).push_back(&transition);
-      }
-    }
     enter_by_default(table[root_state], nullptr);
-    settle();
+    follow_transitions();
   }
 
   [[nodiscard]] bool has(const CompiledState& state) const { return seen_[state.id]; }
@@ -47,27 +41,38 @@ class Unstacked {
   }
 
  private:
-  /// A transition leaves all that is below its domain, a whole stack too. So what it enters has
-  /// nothing under it if the domain has not. A replace keeps what is under the state that it
-  /// leaves.
-  void settle() {
-    std::vector<std::vector<const Transition*>> waiting(table_.states().size());
-    for (const Transition* transition : clears_) {
-      for (const Target& target : transition->targets) {
-        const Reach reach =
-            reach_of(table_[transition->source], {&target.state.id, 1}, transition->reenter);
-        waiting[reach.domain->id].push_back(transition);
+  /// For each state, the transitions whose targets have nothing under them if that state has not.
+  /// A transition leaves all that is below its domain, a whole stack too, so it is listed for its
+  /// domain. A replace keeps what is under the state that it leaves, so it is listed for that.
+  [[nodiscard]] std::vector<std::vector<const Transition*>> transitions_by_state() const {
+    std::vector<std::vector<const Transition*>> found(table_.states().size());
+    for (const CompiledState& source : table_.states()) {
+      for (const Transition& transition : source.model->transitions) {
+        if (!leaves_and_enters(transition.move) || transition.move == Move::replace) continue;
+        for (const Target& target : transition.targets) {
+          const Reach reach = reach_of(source, {&target.state.id, 1}, transition.reenter);
+          found[reach.domain->id].push_back(&transition);
+        }
       }
     }
-    for (const Transition* transition : replaces_) {
-      const CompiledState& parent = *table_[transition->targets.front().state.id].parent;
-      if (parent.contains(transition->source)) waiting[transition->source].push_back(transition);
+    for (const CompiledState& source : table_.states()) {
+      for (const Transition& transition : source.model->transitions) {
+        if (transition.move != Move::replace) continue;
+        const CompiledState& parent = *table_[transition.targets.front().state.id].parent;
+        if (parent.contains(source.id)) found[source.id].push_back(&transition);
+      }
     }
+    return found;
+  }
+
+  void follow_transitions() {
+    const auto transitions = transitions_by_state();
+    const Transition* last = nullptr;
     while (!fresh_.empty()) {
       const StateId id = fresh_.back();
       fresh_.pop_back();
-      for (const Transition* transition : waiting[id]) {
-        if (std::exchange(last_, transition) == transition) continue;  // once for all its targets
+      for (const Transition* transition : transitions[id]) {
+        if (std::exchange(last, transition) == transition) continue;  // once for all its targets
         for (const Target& target : transition->targets) enter(table_[target.state.id], transition);
       }
     }
@@ -99,12 +104,10 @@ class Unstacked {
   }
 
   const Table& table_;
-  std::vector<const Transition*> clears_, replaces_;
   std::vector<const Transition*> ways_;
   std::vector<bool> seen_;
   std::unordered_set<StateId> entered_;  // by default
   std::vector<StateId> fresh_;           // marked, but not followed yet
-  const Transition* last_ = nullptr;
 };
 
 /// What leads out of a state.

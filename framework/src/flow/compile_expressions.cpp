@@ -56,12 +56,6 @@ class ExpressionCompiler {
 
   void operator()(Line& line) {
     if (line.delay_variable) line.delay = resolve_delay(*line.delay_variable);
-    for (Guard& guard : line.guards) {
-      if (guard.kind != Guard::Kind::in_state) continue;
-      Reference& state = guard.state;
-      state.id = names_.find_state(state.name).value_or(no_state);
-      if (state.id == no_state) findings_.error(state.place, names_.unknown_state(state.name));
-    }
   }
 
   void operator()(CommandSpec& command) {

@@ -26,14 +26,14 @@ class SCENEFLOW_API FlowVocabulary final : public Vocabulary {
 
   [[nodiscard]] std::string unknown_variable(std::string_view name);
 
-  std::optional<std::uint32_t> find_state(std::string_view name) override;
-  std::string unknown_state(std::string_view name) override;
   void learn(std::uint32_t variable, ValueType type) override;
 
  private:
   std::optional<Meaning> find(std::string_view name) override;
   std::optional<Meaning> assume(const Operation& name, ValueType type) override;
   std::string unknown(std::string_view name) override;
+  std::optional<std::uint32_t> find_state(std::string_view name) override;
+  std::string unknown_state(std::string_view name) override;
 
   std::optional<Meaning> find_in(const GameNames::Callbacks* callbacks, Operator op,
                                  std::string_view name);

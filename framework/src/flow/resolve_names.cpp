@@ -4,6 +4,7 @@
 #include "core/names.hpp"
 #include "flow/checks.hpp"
 #include "flow/definition.hpp"
+#include "flow/walk.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -17,16 +18,17 @@ class Resolver {
     if (id != root_state) check_own_name(state, id);
     for (const Reference& former : state.former_names) check_former_name(former, state);
     for (Reference& initial : state.initial) resolve(initial);
-    for (auto* actions : action_lists(state)) resolve(*actions);
     for (const EventSpec& event : state.defers) check_text("an event", event.name, state.place);
     for (Transition& transition : state.transitions) {
       for (const EventSpec& event : transition.events) {
         check_text("an event", event.name, transition.place);
       }
-      resolve(transition.guards);
-      resolve(transition.actions);
       for (Target& target : transition.targets) resolve(target.state);
     }
+    const auto resolve_guard = [this](Guard& guard, EventAtHand /*event*/) {
+      if (guard.kind == Guard::Kind::in_state) resolve(guard.state);
+    };
+    Walk{resolve_guard}.state(state);
   }
 
  private:
@@ -73,21 +75,6 @@ class Resolver {
     compared_ += model_.states.size();
     findings_.error(reference.place, affordable ? index_.unknown(reference.name)
                                                 : "there is no state " + in_quotes(reference.name));
-  }
-
-  void resolve(std::vector<Guard>& guards) {
-    for (Guard& guard : guards) {
-      if (guard.kind == Guard::Kind::in_state) resolve(guard.state);
-    }
-  }
-
-  void resolve(std::vector<Action>& actions) {
-    for (Action& action : actions) {
-      for (Action::Branch& branch : action.branches) {
-        resolve(branch.guards);
-        resolve(branch.actions);
-      }
-    }
   }
 
   const Model& model_;

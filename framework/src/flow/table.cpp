@@ -9,9 +9,6 @@
 namespace sceneflow::detail {
 namespace {
 
-constexpr std::array topics{Topic::event, Topic::success, Topic::fault, Topic::eventless,
-                            Topic::after};
-
 bool belongs_to(Trigger trigger, Topic topic) {
   switch (topic) {
     case Topic::event:
@@ -178,7 +175,7 @@ std::span<const StateId> Table::default_entry(const CompiledState& state) {
 
 void Table::add_rules(CompiledState& state) {
   state.rule_bounds.front() = rules_.data() + rules_.size();
-  for (const Topic topic : topics) {
+  for (const Topic topic : all_topics) {
     for (const Transition& transition : state.model->transitions) {
       if (!belongs_to(transition.trigger, topic)) continue;
       add_rule(state, transition);
@@ -218,10 +215,13 @@ void Table::add_rule(const CompiledState& state, const Transition& transition) {
   rule.is_fixed = rule.move == Move::to && rule.route.reach.domain->contains(state.id) &&
                   !rule.route.has_regions && !rule.route.entries.empty() && rule.is_plain &&
                   !rule.consumes;
-  if (transition.trigger != Trigger::event) append(rules_, rule);
+  if (transition.trigger != Trigger::event) {
+    append(rules_, rule);
+    return;
+  }
   for (const EventSpec& event : transition.events) {
     rule.event = event.pattern();
-    if (transition.trigger == Trigger::event) append(rules_, rule);
+    append(rules_, rule);
   }
 }
 

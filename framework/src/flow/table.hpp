@@ -108,6 +108,8 @@ inline std::pair<Duration, VariableId> timer_key(const Rule& rule) noexcept {
 
 /// The sets of rules that a state is asked for.
 enum class Topic : unsigned char { event, success, fault, eventless, after };
+inline constexpr std::array all_topics{Topic::event, Topic::success, Topic::fault, Topic::eventless,
+                                       Topic::after};
 
 struct CompiledState {
   enum class Shape : unsigned char { leaf, compound, parallel, history };
