@@ -35,9 +35,12 @@ Result<void> failed_if(const Step& step, std::string mistake) {
   return mistake.empty() ? Result<void>{} : failure(std::move(mistake), step.place);
 }
 
+Result<void> missing_hook(const Step& step) {
+  return failure(in_quotes(print_step(step)) + " cannot be played here", step.place);
+}
+
 Result<void> call_hook(const Step& step, const ScriptPlayer::Hooks::Hook& hook) {
-  if (!hook) return failed_if(step, in_quotes(print_step(step)) + " cannot be played here");
-  return placed_at(step, hook(step.name));
+  return hook ? placed_at(step, hook(step.name)) : missing_hook(step);
 }
 
 }  // namespace
@@ -83,8 +86,7 @@ Result<void> ScriptPlayer::apply(const Step& step) {
       if (is_pausing()) {
         return failed_if(step, "a restore waits for the end of a pause; resume first");
       }
-      if (!hooks_.checkpoint) return call_hook(step, {});
-      return placed_at(step, hooks_.checkpoint());
+      return hooks_.checkpoint ? placed_at(step, hooks_.checkpoint()) : missing_hook(step);
     case pause:
       if (!over) pauses_.push_back(machine_.pause());
       break;

@@ -35,29 +35,11 @@ bool is_shown_as_is(std::optional<char32_t> character) {
   return character && !is_control(*character);
 }
 
-std::string in_double_quotes(std::string_view text) {
-  std::string quoted = "\"";
-  while (!text.empty()) {
-    const std::string_view before = text;
-    const bool shown = is_shown_as_is(take_character(text));
-    for (const char byte : before.substr(0, before.size() - text.size())) {
-      if (const std::size_t at = escaped_bytes.find(byte); at != std::string_view::npos) {
-        quoted += {'\\', escape_letters[at]};
-      } else if (shown) {
-        quoted += byte;
-      } else {
-        quoted += "\\x" + in_hex(byte);
-      }
-    }
-  }
-  return quoted += '"';
-}
-
 std::string quoted_unless_read_back(std::string_view text,
                                     std::string (Words::*read)(std::string_view)) {
   Words words{text};
   const bool reads_back = (words.*read)({}) == text && !words.mistake();
-  return reads_back && printable(text) == text ? std::string{text} : in_double_quotes(text);
+  return reads_back && printable(text) == text ? std::string{text} : as_quoted_word(text);
 }
 
 }  // namespace
@@ -167,7 +149,23 @@ void Words::take_escape(std::string& text) {
 
 std::string as_word(std::string_view text) { return quoted_unless_read_back(text, &Words::word); }
 
-std::string as_quoted_word(std::string_view text) { return in_double_quotes(text); }
+std::string as_quoted_word(std::string_view text) {
+  std::string quoted = "\"";
+  while (!text.empty()) {
+    const std::string_view before = text;
+    const bool shown = is_shown_as_is(take_character(text));
+    for (const char byte : before.substr(0, before.size() - text.size())) {
+      if (const std::size_t at = escaped_bytes.find(byte); at != std::string_view::npos) {
+        quoted += {'\\', escape_letters[at]};
+      } else if (shown) {
+        quoted += byte;
+      } else {
+        quoted += "\\x" + in_hex(byte);
+      }
+    }
+  }
+  return quoted += '"';
+}
 
 std::string as_remainder(std::string_view text) {
   return quoted_unless_read_back(text, &Words::remainder);

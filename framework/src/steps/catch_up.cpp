@@ -7,11 +7,13 @@
 namespace sceneflow::detail {
 namespace {
 
-/// Looks at a node. Past this, which takes about a second, steps drop the rest of their time.
+/// Work is counted in nodes that have been looked at. Past this much, which takes about a second,
+/// steps drop the rest of their time.
 constexpr std::uint64_t most_work = 20'000'000;
 constexpr std::uint64_t work_of_resuming = 16;
 
-/// In a pause no line holds them.
+/// The command that was woken first, from `top` down. It takes a search, since woken commands stand
+/// in no line during a pause.
 Node* first_woken(const Node& top) noexcept {
   Node* first = top.woken() && !top.ending() ? const_cast<Node*>(&top) : nullptr;
   top.for_each_child([&first](const Node& child) {

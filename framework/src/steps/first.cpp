@@ -29,7 +29,7 @@ class EndOf {
   const Handle& command_;
 };
 
-/// The end of `commands` if all are running.
+/// The command that has ended first, or `commands.end()` if all are running.
 auto earliest_end(const std::vector<Handle>& commands) {
   const auto rank = [](const Handle& handle) {
     const CommandNode* command = Access::impl(handle);

@@ -206,7 +206,7 @@ class Skipper final : public Runaway {
   bool has_inner_flows_ = false;
 };
 
-/// One that has opened a modal is paused, but that runs.
+/// A command that has opened a modal is paused, but does not count as suspended: its modal runs.
 bool is_suspended(CommandNode& command) {
   bool is_paused = command.paused();
   if (is_paused) {
