@@ -82,6 +82,7 @@ TEST(Steps, OnlyDoubleQuotesTakeEscapes) {
 }
 
 TEST(Steps, PastedQuotesAndSpacesCountAsPlainOnes) {
+  EXPECT_EQ(only_step("set item “wild herb”"), only_step("set item 'wild herb'"));
   EXPECT_EQ(only_step("send\xc2\xa0“open door”\xe3\x80\x80‘a b’"),
             only_step("send 'open door' a b"));
 }

@@ -1,5 +1,6 @@
 #include "script/words.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <utility>
@@ -56,6 +57,11 @@ Words::Words(std::string_view line) : line_(line), rest_(line) {
   }
   rest_ = line;
   skip_blanks();
+}
+
+bool Words::is_at_quote() const noexcept {
+  const auto opens = [this](const QuoteMarks& marks) { return rest_.starts_with(marks.open); };
+  return std::ranges::any_of(quote_marks, opens);
 }
 
 std::string Words::word(std::string_view wanted) {

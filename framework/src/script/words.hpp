@@ -23,9 +23,7 @@ class Words {
 
   [[nodiscard]] bool at_end() const noexcept { return rest_.empty() || mistake_; }
 
-  [[nodiscard]] bool is_at_quote() const noexcept {
-    return rest_.starts_with('"') || rest_.starts_with('\'');
-  }
+  [[nodiscard]] bool is_at_quote() const noexcept;
 
   /// The next word. Without one, the mistake is that `wanted` is missing.
   std::string word(std::string_view wanted);
