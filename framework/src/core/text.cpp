@@ -57,7 +57,10 @@ std::optional<double> parse_number(std::string_view text) {
   std::istringstream stream{std::string{text}};
   stream.imbue(std::locale::classic());
   double number = 0;
-  if (!(stream >> number) || !stream.eof() || !std::isfinite(number)) return std::nullopt;
+  stream >> number;
+  // libc++ reads a subnormal number, but reports it as out of range.
+  const bool is_read = !stream.fail() || std::fpclassify(number) == FP_SUBNORMAL;
+  if (!is_read || !stream.eof() || !std::isfinite(number)) return std::nullopt;
   return number;
 }
 
