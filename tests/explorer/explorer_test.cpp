@@ -91,6 +91,17 @@ TEST(Explorer, AnInjectedFaultThatAPauseHoldsUntilTheFinalStateIsNoFinding) {
   EXPECT_TRUE(report.ok()) << report;
 }
 
+TEST(Explorer, AnInjectedFaultThatGetsLostIsNotPrintedAsUnobserved) {
+  Builder flow;
+  flow.state("play", idle).on_fault("over").on("peek").keep_running().push("map");
+  flow.state("map").on("quit").to("over");
+  flow.state("over").final();
+  ::testing::internal::CaptureStderr();
+  const Report report = explorer_of(flow).runs(10).run();
+  EXPECT_EQ(::testing::internal::GetCapturedStderr(), "");
+  EXPECT_TRUE(report.ok()) << report;
+}
+
 TEST(Explorer, ItFailsTheCommandsOfAnInnerFlowThatHasItsOwnRoutes) {
   Builder flow;
   flow.state<sceneflow::RunFlow<Game>>("game", make_flow()).on_success("gone");

@@ -27,6 +27,14 @@ std::string normalized(std::string reason) {
   return sorted;
 }
 
+/// The game is not to blame if an injected fault gets lost, as one does that waits for a suspended
+/// state which is then left. Any other goes where a loop without a handler puts it.
+void report_unless_injected(const Outcome& fault) {
+  if (fault.reason().starts_with(injected)) return;
+  const Loop without_handler;
+  core_of(without_handler).report_unobserved(fault);
+}
+
 }  // namespace
 
 TestRun::TestRun(const ExplorerSettings& settings, FlowIndex& flows, std::uint64_t seed,
@@ -37,6 +45,7 @@ TestRun::TestRun(const ExplorerSettings& settings, FlowIndex& flows, std::uint64
       driver_(loop_, machine_),
       log_(machine_, flows),
       schedule_{seed, {}} {
+  loop_.on_unobserved_fault(&report_unless_injected);
   driver_.delay_offloads(settings.offload_delay);
   driver_.use_samples(settings.events);
   for (const auto& [state, command] : settings.stubs) driver_.stub(state, command);
