@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <iomanip>
 #include <ostream>
 
 #include <sceneflow/testing/coverage.hpp>
@@ -91,7 +90,8 @@ Uncovered uncovered_in(const testing::Coverage& coverage) {
 
 void print_counts(std::ostream& out, const std::vector<Counted>& lines) {
   for (const auto& [name, count] : lines) {
-    out << std::setw(8) << (count == 0 ? "never" : std::to_string(count)) << "  " << name << '\n';
+    out.width(8);
+    out << (count == 0 ? "never" : std::to_string(count)) << "  " << name << '\n';
   }
 }
 

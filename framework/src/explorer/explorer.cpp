@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/names.hpp"
+#include "explorer/sort_by.hpp"
 #include "explorer/stuck.hpp"
 #include "explorer/systematic_search.hpp"
 #include "explorer/twin_search.hpp"
@@ -38,17 +39,15 @@ class Exploration {
 
   testing::Report report() {
     std::vector<testing::Finding> findings;
-    for (const auto& [failure, schedule] : find_differences(search_, starting_points_)) {
-      findings.push_back(to_finding(failure, schedule));
-    }
-    for (const auto& [failure, schedule] : stuck_places()) {
-      findings.push_back(to_finding(failure, schedule));
-    }
-    for (const auto& [identity, failing] : search_.results.failures()) {
-      findings.push_back(shrunk(failing));
-    }
-    std::ranges::stable_sort(findings, {}, [](const testing::Finding& finding) {
-      return std::ranges::count(finding.script, '\n');
+    const auto add = [&findings](const FailingRun& failing) {
+      const auto& [failure, schedule] = failing;
+      findings.push_back({failure.kind, failure.message, to_script(schedule), schedule.seed});
+    };
+    for (const FailingRun& failing : find_differences(search_, starting_points_)) add(failing);
+    for (const FailingRun& failing : stuck_places()) add(failing);
+    for (const auto& [identity, failing] : search_.results.failures()) add(shrunk(failing));
+    sort_by(findings, [](const testing::Finding& finding) {
+      return static_cast<std::size_t>(std::ranges::count(finding.script, '\n'));
     });
     search_.results.add_new_flows();
     const std::deque<FlowIndex::Entry>& flows = search_.flows.flows();
@@ -62,8 +61,9 @@ class Exploration {
   }
 
   void list_routes(const std::function<void(const FoundRoute&)>& on_route) {
-    const std::deque<FlowIndex::Entry> flows = search_.flows.flows();  // a run may meet another
-    for (const FlowIndex::Entry& flow : flows) {
+    const std::size_t count = search_.flows.flows().size();  // a run may meet another
+    for (std::size_t at = 0; at < count; ++at) {
+      const FlowIndex::Entry& flow = search_.flows.flows()[at];
       for (const CompiledState& state : flow.definition->table.states().subspan(1)) {
         if (state.model->is_history()) continue;
         on_route({path_to(flow.path, state.name), route_to(flow.first_state + state.id)});
@@ -140,31 +140,23 @@ class Exploration {
     on_progress_({search_.results.totals(), done, std::max(done, planned)});
   }
 
-  std::vector<SearchResults::FailingRun> stuck_places() {
+  std::vector<FailingRun> stuck_places() {
     if (!has_an_end_) return {};
     search_.graph.count_failures_as_ends();
     for (const StartingPoint& point : starting_points_) {
-      if (point.situation->distance == unknown) {
-        stuck_candidates_.push_back(point);
-      }
+      if (point.situation->distance == unknown) stuck_candidates_.push_back(point);
     }
     return find_stuck(search_, std::move(stuck_candidates_));
   }
 
-  [[nodiscard]] testing::Finding shrunk(const SearchResults::FailingRun& failing) {
-    Failure failure = failing.failure;
-    const ScheduleTest fails_alike = [&](const Schedule& candidate) -> std::optional<Schedule> {
+  [[nodiscard]] FailingRun shrunk(const FailingRun& failing) {
+    const auto fails_alike = [&](const Schedule& candidate) -> std::optional<FailingRun> {
       const TestRun run{settings_, search_.flows, candidate};
-      if (!run.failure() || run.failure()->identity != failure.identity) return std::nullopt;
-      failure = *run.failure();
-      return run.schedule();
+      if (!run.failure() || run.failure()->identity != failing.failure.identity)
+        return std::nullopt;
+      return FailingRun{*run.failure(), run.schedule()};
     };
-    if (!fails_alike(failing.schedule)) {
-      failure.message += unrepeatable;
-      return to_finding(failure, failing.schedule);
-    }
-    const Schedule schedule = search_.shrinker.shrink(failing.schedule, fails_alike);
-    return to_finding(failure, schedule);
+    return search_.shrinker.shrink_failure(failing, fails_alike);
   }
 
   [[nodiscard]] std::optional<std::string> route_to(std::size_t state) {
@@ -173,17 +165,13 @@ class Exploration {
     if (found->length > longest_route_to_shrink || effort_on_routes_ > most_effort_on_routes) {
       return to_script(*found);
     }
-    const ScheduleTest enters = [&](const Schedule& candidate) -> std::optional<Schedule> {
+    const auto enters = [&](const Schedule& candidate) -> std::optional<Schedule> {
       const TestRun run{settings_, search_.flows, candidate};
       effort_on_routes_ += 1 + run.effort();
       if (std::ranges::count(run.entered(), state) == 0) return std::nullopt;
       return run.schedule();
     };
     return to_script(Shrinker{settings_.machine.seed}.shrink(found->copy(), enters));
-  }
-
-  static testing::Finding to_finding(const Failure& failure, const Schedule& schedule) {
-    return {failure.kind, failure.message, to_script(schedule), schedule.seed};
   }
 
   const ExplorerSettings& settings_;

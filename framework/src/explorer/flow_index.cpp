@@ -26,6 +26,14 @@ bool are_alike(const Model& left, const Model& right) {
   return left.name == right.name && std::ranges::equal(left.states, right.states, same_state);
 }
 
+bool is_stubbed(const ExplorerSettings& settings, const State& state, const CommandSpec& command) {
+  const bool is_own = state.command && &command == &*state.command;
+  const auto is_for_its_state = [&](const auto& stub) { return stub.first == state.name; };
+  const auto is_for_its_type = [&](const TypeStub& stub) { return *stub.type == command.type->id; };
+  return (is_own && std::ranges::any_of(settings.stubs, is_for_its_state)) ||
+         std::ranges::any_of(settings.type_stubs, is_for_its_type);
+}
+
 }  // namespace
 
 FlowIndex::FlowIndex(const ExplorerSettings& settings) : settings_(settings) {
@@ -85,14 +93,8 @@ void FlowIndex::add(const SharedDefinition& flow, const std::string& path) {
         }
       }
     }
-    const auto is_its_stub = [&](const auto& stub) { return stub.first == state.name; };
     for_each_command(state, [&](const CommandSpec& command) {
-      const bool is_own = state.command && &command == &*state.command;
-      if (!command.flow || (is_own && std::ranges::any_of(settings_.stubs, is_its_stub))) return;
-      const auto is_of_its_type = [&](const TypeStub& stub) {
-        return *stub.type == command.type->id;
-      };
-      if (std::ranges::any_of(settings_.type_stubs, is_of_its_type)) return;
+      if (!command.flow || is_stubbed(settings_, state, command)) return;
       add(command.flow, path_to(path, state.name.empty() ? command.name : state.name));
     });
   }

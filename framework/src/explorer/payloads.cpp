@@ -39,10 +39,30 @@ Value other_than(const std::vector<Value>& values, ValueType type) {
                                                            : "1",
                              type);
   while (std::ranges::count(values, other) > 0) {
-    if (type == ValueType::text) other.text += '_';
-    if (type != ValueType::text) other = beside(other, 1);
+    if (type == ValueType::text) {
+      other.text += '_';
+    } else {
+      other = beside(other, 1);
+    }
   }
   return other;
+}
+
+/// The texts to try for each key of a payload.
+using TextsByKey = std::map<std::string, std::vector<std::string>>;
+
+/// Adds all combinations of the keys' texts, counted like the digits of a number.
+void add_combinations(const TextsByKey& texts, std::vector<std::optional<std::string>>& payloads) {
+  for (std::size_t combination = 0; payloads.size() <= Payloads::most; ++combination) {
+    std::vector<PayloadEntry> entries;
+    std::size_t rest = combination;
+    for (const auto& [key, choices] : texts) {
+      entries.emplace_back(key, choices[rest % choices.size()]);
+      rest /= choices.size();
+    }
+    if (rest > 0) return;
+    payloads.emplace_back(print_payload_entries(entries));
+  }
 }
 
 }  // namespace
@@ -128,8 +148,8 @@ std::vector<Value> Payloads::candidates(const Reader& reader, ValueType type,
 
 std::vector<std::optional<std::string>> Payloads::of(const std::string& event,
                                                      const SeenValues& seen) const {
-  std::map<std::pair<std::string, ValueType>, std::vector<Value>>
-      values;  // by key; none for a text
+  // By key and type. The key is empty where the whole payload is read.
+  std::map<std::pair<std::string, ValueType>, std::vector<Value>> values;
   bool may_be_bare = true;
   for (const Reader& reader : readers_) {
     const auto matches = [sent = Event{event}](const EventPattern& each) {
@@ -143,7 +163,7 @@ std::vector<std::optional<std::string>> Payloads::of(const std::string& event,
       for (const Value& value : candidates(reader, each.type, seen)) add_new(known, value);
     }
   }
-  std::map<std::string, std::vector<std::string>> texts;
+  TextsByKey texts;
   for (auto& [read, known] : values) {
     // A variable that has taken the other text needs one more, and from then on those two take
     // turns.
@@ -159,17 +179,7 @@ std::vector<std::optional<std::string>> Payloads::of(const std::string& event,
   if (const auto plain = texts.extract("")) {
     payloads.insert(payloads.end(), plain.mapped().begin(), plain.mapped().end());
   }
-  // All combinations of the keys' values, counted like the digits of a number.
-  for (std::size_t combination = 0; !texts.empty() && payloads.size() <= most; ++combination) {
-    std::vector<PayloadEntry> entries;
-    std::size_t rest = combination;
-    for (const auto& [key, choices] : texts) {
-      entries.emplace_back(key, choices[rest % choices.size()]);
-      rest /= choices.size();
-    }
-    if (rest > 0) break;
-    payloads.emplace_back(print_payload_entries(entries));
-  }
+  if (!texts.empty()) add_combinations(texts, payloads);
   return payloads;
 }
 

@@ -51,8 +51,7 @@ bool SearchResults::note(const TestRun& run, Cursor& cursor, FunctionRef<StoredS
 }
 
 testing::Coverage SearchResults::coverage_of(const FlowIndex::Entry& flow) const {
-  struct NoController {};
-  testing::Coverage coverage{Access::make<Flow<NoController>>(flow.definition)};
+  testing::Coverage coverage{Access::make<AnyFlow>(flow.definition)};
   auto& counts = Access::impl(coverage);
   std::copy_n(entries_.data() + flow.first_state, counts.states.size(), counts.states.begin());
   std::copy_n(uses_.data() + flow.first_transition, counts.transitions.size(),

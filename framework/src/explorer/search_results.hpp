@@ -20,11 +20,6 @@ class SearchResults {
     std::size_t taken = 0;
   };
 
-  struct FailingRun {
-    Failure failure;
-    Schedule schedule;
-  };
-
   SearchResults(const FlowIndex& flows, std::uint64_t usual_seed);
 
   /// Counts what the run has done since the cursor. True if some of it is new. `store` gives the

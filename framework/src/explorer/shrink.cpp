@@ -38,7 +38,7 @@ Script plainer_waits(const Step& wait) {
 /// Each pass returns whether it has changed the schedule.
 class ShrinkPasses {
  public:
-  ShrinkPasses(Schedule schedule, const ScheduleTest& test, std::size_t& steps_left)
+  ShrinkPasses(Schedule schedule, ScheduleTest test, std::size_t& steps_left)
       : best_(std::move(schedule)), test_(test), steps_left_(steps_left) {}
 
   Schedule run(std::uint64_t usual_seed) {
@@ -126,17 +126,33 @@ class ShrinkPasses {
   }
 
   Schedule best_;
-  const ScheduleTest& test_;
+  ScheduleTest test_;
   std::size_t& steps_left_;  // to replay
 };
 
 }  // namespace
 
-Schedule Shrinker::shrink(Schedule schedule, const ScheduleTest& test) {
+Schedule Shrinker::shrink(Schedule schedule, ScheduleTest test) {
   std::size_t steps_left = steps_of_its_own + reserve_;
   Schedule shrunk = ShrinkPasses{std::move(schedule), test, steps_left}.run(usual_seed_);
   reserve_ = std::min(reserve_, steps_left);
   return shrunk;
+}
+
+FailingRun Shrinker::shrink_failure(FailingRun failing, FailureTest test) {
+  const auto fails = [&](const Schedule& candidate) -> std::optional<Schedule> {
+    std::optional<FailingRun> again = test(candidate);
+    if (!again) return std::nullopt;
+    failing.failure = std::move(again->failure);
+    return std::move(again->schedule);
+  };
+  if (fails(failing.schedule)) {
+    failing.schedule = shrink(failing.schedule, fails);
+  } else {
+    failing.failure.message +=
+        " (a replay did not show it again: something outside the run plays a part)";
+  }
+  return failing;
 }
 
 }  // namespace sceneflow::detail::exploring

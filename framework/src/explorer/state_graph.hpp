@@ -41,6 +41,7 @@ struct Situation {
   std::vector<Option*> arrivals;   // the ordinary options that have led here
   std::size_t distance = unknown;  // the least of its options'
   std::size_t depth = unknown;     // of the shortest schedule that the systematic search has for it
+  std::size_t stuck_checks = 0;    // how often it was a candidate for being stuck
   bool is_dead_end = false;        // nothing ordinary can change it
   bool is_reported = false;        // a finding shows how a run gets stuck here
 };

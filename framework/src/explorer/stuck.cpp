@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <set>
 
 #include "core/names.hpp"
 #include "explorer/comma_list.hpp"
-#include "explorer/shrink.hpp"
+#include "explorer/sort_by.hpp"
 
 namespace sceneflow::detail::exploring {
 namespace {
@@ -68,12 +67,12 @@ class StuckCheck {
  public:
   explicit StuckCheck(Search& search) : search_(search) {}
 
-  std::optional<SearchResults::FailingRun> examine(const Schedule& candidate) {
+  std::optional<FailingRun> examine(const Schedule& candidate) {
     if (!is_stuck(candidate, quick_check) || !is_stuck(candidate, full_check)) return std::nullopt;
-    mark_visited_as_reported();
+    for (Situation* situation : visited_) situation->is_reported = true;
     Schedule shrunk = shrink_by(candidate, quick_check);
     if (!is_stuck(shrunk, full_check)) shrunk = shrink_by(candidate, full_check);
-    return SearchResults::FailingRun{describe(shrunk), shrunk};
+    return FailingRun{describe(shrunk), shrunk};
   }
 
  private:
@@ -106,10 +105,6 @@ class StuckCheck {
       outside_waits_.insert(situation->outside_waits.begin(), situation->outside_waits.end());
     }
     return taken;
-  }
-
-  void mark_visited_as_reported() {
-    for (Situation* situation : visited_) situation->is_reported = true;
   }
 
   Schedule shrink_by(const Schedule& schedule, const WalkBudget& budget) {
@@ -158,16 +153,13 @@ bool try_to_end(Walk& walk, std::size_t steps) {
   return walk_to_end(walk, ending_policies.front(), steps, visited);
 }
 
-std::vector<SearchResults::FailingRun> find_stuck(Search& search,
-                                                  std::vector<StartingPoint> candidates) {
-  std::ranges::stable_sort(
-      candidates, {}, [](const StartingPoint& candidate) { return candidate.schedule.length; });
-  std::vector<SearchResults::FailingRun> failures;
-  std::map<const Situation*, std::size_t> examined;
+std::vector<FailingRun> find_stuck(Search& search, std::vector<StartingPoint> candidates) {
+  sort_by(candidates, [](const StartingPoint& candidate) { return candidate.schedule.length; });
+  std::vector<FailingRun> failures;
   for (const auto& [schedule, situation] : candidates) {
-    if (situation->is_reported || ++examined[situation] > most_checks_of_a_situation) continue;
-    std::optional<SearchResults::FailingRun> failing = StuckCheck{search}.examine(schedule.copy());
-    const auto is_same = [&](const SearchResults::FailingRun& other) {
+    if (situation->is_reported || ++situation->stuck_checks > most_checks_of_a_situation) continue;
+    std::optional<FailingRun> failing = StuckCheck{search}.examine(schedule.copy());
+    const auto is_same = [&](const FailingRun& other) {
       return other.failure.identity == failing->failure.identity;
     };
     if (failing && std::ranges::none_of(failures, is_same)) failures.push_back(std::move(*failing));

@@ -17,7 +17,6 @@ bool has_an_end(const AnyFlow& flow);
 bool try_to_end(Walk& walk, std::size_t steps);
 
 /// Each of the candidates that is stuck, once, with its schedule shrunk.
-std::vector<SearchResults::FailingRun> find_stuck(Search& search,
-                                                  std::vector<StartingPoint> candidates);
+std::vector<FailingRun> find_stuck(Search& search, std::vector<StartingPoint> candidates);
 
 }  // namespace sceneflow::detail::exploring

@@ -4,6 +4,8 @@
 #include <map>
 #include <optional>
 
+#include "explorer/sort_by.hpp"
+
 namespace sceneflow::detail::exploring {
 namespace {
 
@@ -117,13 +119,12 @@ class SystematicSearch {
         frame.options.push_back(&option);
       }
     }
-    std::ranges::stable_sort(frame.options, {},
-                             [this](const Option* option) { return merit(*option); });
+    sort_by(frame.options, [this](const Option* option) { return merit(*option); });
     return frame;
   }
 
   /// An option that leaves the place behind for a known one costs a replay, so those come last.
-  [[nodiscard]] int merit(const Option& option) const {
+  [[nodiscard]] std::size_t merit(const Option& option) const {
     if (!option.transition) return option.kind == Option::Kind::awaited ? 2 : 0;
     if (search_.results.has_taken(*option.transition)) return 0;
     const auto is_entered = [&](std::size_t state) { return search_.results.has_entered(state); };

@@ -20,9 +20,10 @@ struct Failure {
   std::string identity;  // the same for two failures that are one bug
 };
 
-/// Ends the message of a failure that did not come again.
-inline constexpr std::string_view unrepeatable =
-    " (a replay did not show it again: something outside the run plays a part)";
+struct FailingRun {
+  Failure failure;
+  Schedule schedule;
+};
 
 /// One run: a fresh controller and a started machine, which is checked after each step.
 class TestRun {

@@ -75,7 +75,7 @@ std::string TwinRuns::location() const {
 
 void TwinRuns::take(const Step& step) {
   if (over()) return;
-  if (step == check_.step) return is_about_saves() ? checkpoint() : skip();
+  if (step == check_.step) return check_.skips() ? skip() : checkpoint();
   const std::size_t before = plain_.schedule().steps.size();
   plain_.take(step);
   if (plain_.schedule().steps.size() == before) return;
@@ -132,11 +132,11 @@ std::string TwinRuns::states_of(const TestRun& run) const {
   std::vector<std::string> names;
   std::set<const StateView*> left_out;
   const auto add = [&](const FlowView& flow, const StateView& view) {
-    if (left_out.contains(&view) || (flow.spawned && !is_about_saves())) return false;
+    if (left_out.contains(&view) || (flow.spawned && check_.skips())) return false;
     const auto is_skipped = [&](const StateView& region) {
       return is_region_of(flow, region, check_.step.name);
     };
-    if (!is_about_saves() && view.state->shape == CompiledState::Shape::parallel &&
+    if (check_.skips() && view.state->shape == CompiledState::Shape::parallel &&
         std::ranges::any_of(view.children, is_skipped)) {
       for (const StateView& region : view.children) {
         if (!is_skipped(region)) left_out.insert(&region);
@@ -162,7 +162,7 @@ void TwinRuns::compare() {
   } else if (changed_->failure()) {
     differ("the run", "no finding", in_quotes(changed_->failure()->message));
   }
-  if (is_about_saves()) return;
+  if (!check_.skips()) return;
   // Once the state has been left, the time that the skip has saved may show.
   const FlowView view = inspect(plain_.driver().machine());
   is_over_ = find_state(view, view.root, check_.step.name) == nullptr;
@@ -170,12 +170,12 @@ void TwinRuns::compare() {
 
 void TwinRuns::differ(const std::string& what, const std::string& plain,
                       const std::string& changed) {
-  const std::string cause = is_about_saves() ? "A save in " : "A skip of ";
-  std::string message = cause + *changed_at_ + " changes " + what + ": " + changed +
-                        (is_about_saves() ? " when restored, and " : " when skipped, and ") +
-                        plain + (is_about_saves() ? " otherwise" : " when watched");
+  const std::string change = *changed_at_ + " changes " + what + ": " + changed;
+  std::string message =
+      check_.skips() ? "A skip of " + change + " when skipped, and " + plain + " when watched"
+                     : "A save in " + change + " when restored, and " + plain + " otherwise";
   if (!warning_.empty()) message += "; " + warning_;
-  const auto kind = is_about_saves() ? testing::Finding::Kind::save : testing::Finding::Kind::skip;
+  const auto kind = check_.skips() ? testing::Finding::Kind::skip : testing::Finding::Kind::save;
   difference_ = Failure{kind, message, *changed_at_};
 }
 

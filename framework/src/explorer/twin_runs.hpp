@@ -13,6 +13,8 @@ namespace sceneflow::detail::exploring {
 struct TwinCheck {
   Step step;  // `checkpoint`, or the `skip` of a state
   ExplorerSettings::Compare compare;
+
+  [[nodiscard]] bool skips() const { return step.kind == Step::Kind::skip; }
 };
 
 /// Two runs of one schedule, which are compared after each step. Only one of them takes the check's
@@ -41,7 +43,6 @@ class TwinRuns {
   [[nodiscard]] const std::string& obstacle() const noexcept { return obstacle_; }
 
  private:
-  [[nodiscard]] bool is_about_saves() const { return check_.step.kind == Step::Kind::checkpoint; }
   [[nodiscard]] bool can_be_saved() const;
   void checkpoint();
   void skip();

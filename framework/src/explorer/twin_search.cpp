@@ -8,8 +8,6 @@
 namespace sceneflow::detail::exploring {
 namespace {
 
-using FailingRun = SearchResults::FailingRun;
-
 /// Puts a check's step into the schedules of walks.
 class TwinSearch {
  public:
@@ -19,23 +17,21 @@ class TwinSearch {
   /// First from each situation that no walk has passed, and then from any.
   void run(std::span<const StartingPoint> all) {
     std::vector<StartingPoint> points;
-    std::ranges::copy_if(all, std::back_inserter(points), [this](const StartingPoint& point) {
-      return !is_about_skips() || has_skipped_state(*point.situation);
-    });
+    for (const StartingPoint& point : all) {
+      if (!check_.skips() || has_skipped_state(*point.situation)) points.push_back(point);
+    }
     for (const StartingPoint& point : points) {
       if (!passed_.contains(point.situation)) try_from(point, 1);
     }
     for (std::size_t count = 0; count < settings_.runs && !points.empty(); ++count) {
-      if (is_about_skips() && !reported_.empty()) return;
+      if (check_.skips() && !reported_.empty()) return;
       const std::size_t index = count % 2 == 0 ? 0 : draw(search_.random, points.size());
       try_from(points[index], 1 + draw(search_.random, 4));
     }
-    if (is_about_skips() && !has_compared_) report_unchecked();
+    if (check_.skips() && !has_compared_) report_unchecked();
   }
 
  private:
-  [[nodiscard]] bool is_about_skips() const { return check_.step.kind == Step::Kind::skip; }
-
   [[nodiscard]] bool has_skipped_state(const Situation& situation) const {
     return std::ranges::any_of(search_.flows.flows(), [&](const FlowIndex::Entry& flow) {
       const StateId id = flow.definition->index.find(check_.step.name);
@@ -50,7 +46,7 @@ class TwinSearch {
     Walk walk{search_, point.schedule};
     const WalkPolicy policy{.faults = draw(search_.random, 4) == 0 ? 1U : 0U, .repeating = 4};
     for (std::size_t step = 0; step < settings_.steps && walk.here() != nullptr; ++step) {
-      if (!is_about_skips()) passed_.insert(walk.here());
+      if (!check_.skips()) passed_.insert(walk.here());
       walk.take_any(policy);
     }
     passed_.insert(point.situation);
@@ -63,7 +59,7 @@ class TwinSearch {
     TwinRuns twins{settings_, search_.flows, search_.stimuli, check_, schedule.seed};
     for (std::size_t at = 0; at <= schedule.steps.size() && !twins.over(); ++at) {
       if (at >= point.schedule.length && draw(search_.random, rarity) == 0 &&
-          !reported_.contains(is_about_skips() ? check_.step.name : twins.location())) {
+          !reported_.contains(check_.skips() ? check_.step.name : twins.location())) {
         twins.take(check_.step);
       }
       if (at < schedule.steps.size()) twins.take(schedule.steps[at]);
@@ -72,27 +68,20 @@ class TwinSearch {
     if (!twins.obstacle().empty() && !obstacle_) {
       obstacle_.emplace(twins.obstacle(), twins.schedule());
     }
-    if (twins.difference()) report(*twins.difference(), twins.schedule());
+    if (twins.difference()) report({*twins.difference(), twins.schedule()});
   }
 
-  void report(Failure failure, const Schedule& schedule) {
-    const ScheduleTest differs = [&](const Schedule& candidate) -> std::optional<Schedule> {
+  void report(FailingRun failing) {
+    const auto differs = [&](const Schedule& candidate) -> std::optional<FailingRun> {
       TwinRuns twins{settings_, search_.flows, search_.stimuli, check_, candidate.seed};
       for (const Step& step : candidate.steps) twins.take(step);
       if (!twins.difference() || reported_.contains(twins.difference()->identity)) {
         return std::nullopt;
       }
-      failure = *twins.difference();
-      return twins.schedule();
+      return FailingRun{*twins.difference(), twins.schedule()};
     };
-    Schedule shrunk = schedule;
-    if (differs(schedule)) {
-      shrunk = search_.shrinker.shrink(schedule, differs);
-    } else {
-      failure.message += unrepeatable;
-    }
-    reported_.insert(failure.identity);
-    found_.push_back({failure, std::move(shrunk)});
+    found_.push_back(search_.shrinker.shrink_failure(std::move(failing), differs));
+    reported_.insert(found_.back().failure.identity);
   }
 
   /// A check that has compared nothing must not pass.

@@ -93,9 +93,7 @@ HarnessMatcher match_running(const TypeId& command) {
       names.push_back(view.name);
       is_running = is_running || view.type->id == command;
     };
-    visit_view(
-        inspect(driver_of(harness).machine()),
-        [](const FlowView& /*flow*/, const StateView& /*state*/) { return true; }, note);
+    visit_commands(inspect(driver_of(harness).machine()), note);
     found = "is running " + comma_list(names);
     return is_running;
   };

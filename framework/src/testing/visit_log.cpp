@@ -3,14 +3,9 @@
 #include "introspect/machine_view.hpp"
 
 namespace sceneflow::detail {
-namespace {
-
-struct AnyGame {};
-
-}  // namespace
 
 VisitLog::VisitLog(const MachineRef& watched)
-    : Probe(watched), coverage_(Access::make<Flow<AnyGame>>(chart().definition())) {}
+    : Probe(watched), coverage_(Access::make<AnyFlow>(chart().definition())) {}
 
 bool VisitLog::is_covered(const Chart& flow) const {
   return !is_inner(flow) &&
