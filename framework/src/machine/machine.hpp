@@ -17,8 +17,9 @@ class SCENEFLOW_API Machine final : public SchedulerOwner {
   static Chart& make_flowless(LoopCore& loop, const TypeId& controller_type, void* controller,
                               const MachineOptions& options);
 
-  SCENEFLOW_INLINE Machine(LoopCore& loop, const SharedDefinition& definition, void* controller,
-                           const MachineOptions& options);
+  Machine(LoopCore& loop, const SharedDefinition& definition, void* controller,
+          const MachineOptions& options);
+  SCENEFLOW_INLINE ~Machine() = default;
 
   [[nodiscard]] Chart& chart() noexcept { return chart_; }
 

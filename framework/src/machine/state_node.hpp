@@ -43,7 +43,7 @@ struct Resumption {
 /// What links an activation to the command tree. Its own wait is the state's next `after`.
 class SCENEFLOW_API StateNode final : public Scope {
  public:
-  StateNode(Chart& chart, Activation& state, Node* above, unsigned pauses) noexcept
+  SCENEFLOW_INLINE StateNode(Chart& chart, Activation& state, Node* above, unsigned pauses) noexcept
       : Scope(chart), state_(&state) {
     run_below(above, pauses);
     pin();  // until `release`, so that the exit actions still have the resources
