@@ -4,6 +4,7 @@
 #include <memory_resource>
 
 #include "core/names.hpp"
+#include "core/utf8.hpp"
 #include "flow/renames.hpp"
 #include "machine/graceful_exits.hpp"
 #include "machine/histories.hpp"
@@ -30,14 +31,14 @@ class SnapshotCheck {
     check_time(save.time);
     check_variables(flow_.model, save.variables, findings_);
     check_time(save.freeze);
-    for (const Save::HeldEvent& event : save.events) check_event(event);
+    for (const SavedEvent& event : save.events) check_event(event);
     std::pmr::vector<const CompiledState*> compiled_states{&memory_};
     compiled_states.reserve(save.states.size());
     compiled_states.push_back(&flow_.table[root_state]);
     for (const Save::State& state : std::span{save.states}.subspan(1)) {
       compiled_states.push_back(find(state.name));
     }
-    for (const Save::History& history : save.histories) check_history(history);
+    for (const SavedHistory& history : save.histories) check_history(history);
     if (std::ranges::count(compiled_states, nullptr) > 0) return;
     check_configuration(save.states, compiled_states);
     for (std::size_t i = 0; i < compiled_states.size(); ++i) {
@@ -65,11 +66,13 @@ class SnapshotCheck {
 
   const CompiledState* find(const std::string& state) {
     const CompiledState* compiled = renames_.find(state);
-    if (compiled == nullptr) {
-      refuse(flow_.index.unknown(state) + " (either it was renamed, and needs was(\"" + state +
-             "\"), or the save is from another flow)");
-    }
-    return compiled;
+    if (compiled != nullptr) return compiled;
+    // A suggestion reads every name, so none is made for an error that is only counted.
+    refuse(findings_.is_full()
+               ? ""
+               : flow_.index.unknown(state) + " (either it was renamed, and needs was(\"" +
+                     abridged(state, 200) + "\"), or the save is from another flow)");
+    return nullptr;
   }
 
   void check_time(Duration time) {
@@ -78,7 +81,7 @@ class SnapshotCheck {
     }
   }
 
-  void check_event(const Save::HeldEvent& event) {
+  void check_event(const SavedEvent& event) {
     check_time(event.delay);
     if (!event.payload.empty() && !read_event(flow_, event)) {
       refuse("the flow cannot read the payload of the held event " + in_quotes(event.name));
@@ -175,7 +178,7 @@ class SnapshotCheck {
     }
   }
 
-  void check_history(const Save::History& history) {
+  void check_history(const SavedHistory& history) {
     const CompiledState* compiled = find(history.name);
     const std::vector<StateId> states = find_all(history.states);
     if (compiled != nullptr && states.size() == history.states.size() &&

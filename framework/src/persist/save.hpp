@@ -96,14 +96,11 @@ struct Save {
     bool operator==(const State&) const = default;
   };
 
-  using History = SavedHistory;
-  using HeldEvent = SavedEvent;
-
   std::string flow;  // The flow's name, if it has one.
   /// The flow itself, then each parent before its children, and a stack from the bottom up.
   std::vector<State> states;
-  std::vector<History> histories;
-  std::vector<HeldEvent> events;
+  std::vector<SavedHistory> histories;
+  std::vector<SavedEvent> events;
   std::string previous;
   Duration time{};
   double time_scale = 1;

@@ -12,7 +12,7 @@ namespace sceneflow::detail {
 /// its turn.
 [[nodiscard]] bool is_same(const CommandSpec& a, const CommandSpec& b);
 
-/// What each state of an old flow has become in a new one. Rows and ids go in as the old flow's,
+/// What each state of an old flow has become in a new one. States and ids go in as the old flow's,
 /// and come out as the new one's.
 class StateMapping {
  public:

@@ -24,7 +24,7 @@ class Inventor {
     while (coin()) made.states.push_back(state(depth));
     while (coin()) made.histories.push_back({text(), texts()});
     while (coin()) {
-      const auto kind = static_cast<Save::HeldEvent::Kind>(random_.between(0, 3));
+      const auto kind = static_cast<SavedEvent::Kind>(random_.between(0, 3));
       made.events.push_back({kind, text(), duration(), text(), rank()});
     }
     return made;

@@ -28,7 +28,7 @@ struct SaveWords {
   std::array<std::string_view, count> words;
 };
 
-constexpr SaveWords<4> words_for(Save::HeldEvent::Kind /*any*/) {
+constexpr SaveWords<4> words_for(SavedEvent::Kind /*any*/) {
   return {"kind of held event", {"deferred", "deferred_by_suspended", "queued", "delayed"}};
 }
 constexpr SaveWords<5> words_for(Save::Entry::Kind /*any*/) {
@@ -100,11 +100,11 @@ void for_each_save_key(const Visit& visit) {
     visit("trigger", &T::trigger);
     visit("targets", &T::targets);
     visit("cause", &T::cause, 2);
-  } else if constexpr (std::same_as<T, Save::History>) {
+  } else if constexpr (std::same_as<T, SavedHistory>) {
     visit("name", &T::name);
     visit("states", &T::states);
   } else {
-    static_assert(std::same_as<T, Save::HeldEvent>);
+    static_assert(std::same_as<T, SavedEvent>);
     visit("name", &T::name);
     visit("kind", &T::kind);
     visit("delay_ns", &T::delay);
