@@ -31,7 +31,7 @@ PUBLIC_HEADERS = {
     "machine": "detail/end_watcher detail/spawned_flow",
     "api": "asio sceneflow screens detail/asio_operation",
     "files/common": "detail/bindings",
-    "files/json": "saves",
+    "files/json": "saves timeline",
     "files": "registry detail/load",
     "explorer": "testing/coverage testing/report detail/compare_views",
     "testing": "testing/explore",

@@ -55,6 +55,10 @@ void describe_commands(CLI::App& app, Request& request,
   running.add_flag("--json", request.json, "Print a line of JSON after the start and each step");
   add_number(running, "--seed", request.seed, 0, "For random transitions (the script's, or 0)");
   running.add_flag("--slow-exits", request.slow_exits, "A via waits for succeed or fail too");
+  running.add_flag("--reasons", request.reasons,
+                   "Say why each event that nothing takes is ignored");
+  running.add_option("--timeline", request.timeline, "Write the run for Perfetto, as JSON")
+      ->type_name("FILE");
   running.footer(step_help);
 
   CLI::App& exploring = add("explore", &explore, "Find what a flow can reach, and where it sticks");

@@ -29,10 +29,9 @@ std::string ending_of(const std::string& path) {
 
 bool is_yaml_ending(const std::string& ending) { return ending == ".yaml" || ending == ".yml"; }
 
-bool overwrites_its_input(const Request& request) {
+bool is_same_file(const std::string& one, const std::optional<std::string>& other) {
   std::error_code ignored;
-  return request.output &&
-         fs::equivalent(text_as_path(request.flow), text_as_path(*request.output), ignored);
+  return other && fs::equivalent(text_as_path(one), text_as_path(*other), ignored);
 }
 
 Exit write_output(const Result<std::string>& bytes, const Request& request,
@@ -77,6 +76,12 @@ Result<BareFlow> load_to_draw(const std::string& path) {
 
 }  // namespace
 
+bool would_replace_input(const Request& request, const std::string& output) {
+  const std::string ending = ending_of(output);
+  return is_yaml_ending(ending) || ending == ".scxml" || is_same_file(output, request.flow) ||
+         is_same_file(output, request.script);
+}
+
 Exit draw(const Request& request, const Console& console) {
   const std::string ending = ending_of(request.output.value_or(""));
   const bool is_image = ending == ".svg" || ending == ".png";
@@ -88,7 +93,7 @@ Exit draw(const Request& request, const Console& console) {
   if (is_image && is_mermaid) {
     return console.refuse_call("a " + ending + " is drawn by Graphviz, which cannot read Mermaid");
   }
-  if (overwrites_its_input(request) || is_yaml_ending(ending) || ending == ".scxml") {
+  if (request.output && would_replace_input(request, *request.output)) {
     return console.refuse_call(
         "a drawing must not take the place of a flow file; name a .svg, "
         ".png, .dot or .mmd file");
@@ -107,7 +112,7 @@ Exit convert(const Request& request, const Console& console) {
   if (!wants_yaml && ending_of(output) != ".scxml") {
     return console.refuse_call(detail::in_quotes(output) + " must end in .yaml, .yml or .scxml");
   }
-  if (overwrites_its_input(request)) {
+  if (is_same_file(request.flow, request.output)) {
     return console.refuse_call("the output is the flow itself, which would lose its comments");
   }
 

@@ -8,6 +8,7 @@
 #include "core/utf8.hpp"
 #include "dry_run.hpp"
 #include "files/io/limits.hpp"
+#include "files/io/replace_file.hpp"
 
 namespace sceneflow::cli {
 namespace {
@@ -58,11 +59,18 @@ Result<GivenSteps> steps_of(const Request& request) {
 /// Plays steps and prints what each did, in JSON or for a person.
 class Runner {
  public:
-  Runner(const BareFlow& flow, detail::Exits exits, std::optional<std::uint64_t> seed, bool json,
+  Runner(const BareFlow& flow, const Request& request, std::optional<std::uint64_t> seed,
          const Console& console)
-      : run_(flow, exits, seed.value_or(0)), console_(console), json_(json), takes_a_seed_(!seed) {
+      : run_(flow, {detail::Exits{request.slow_exits}, seed.value_or(0), request.reasons,
+                    request.timeline.has_value()}),
+        console_(console),
+        json_(request.json),
+        with_reasons_(request.reasons),
+        takes_a_seed_(!seed) {
     print_report("start", true);
   }
+
+  [[nodiscard]] std::string timeline() const { return run_.timeline(); }
 
   bool play(const Script& script, bool echo) {
     return std::ranges::all_of(script, [&](const Step& step) {
@@ -90,9 +98,11 @@ class Runner {
         shows_options = true;
         continue;
       }
-      shows_options = play_line(typed);
-      if (!shows_options && !console_.err) return false;  // nobody can learn of the mistake
-      all_succeeded = all_succeeded && shows_options;
+      was_answered_ = false;
+      const bool succeeded = play_line(typed);
+      if (!succeeded && !console_.err) return false;  // nobody can learn of the mistake
+      all_succeeded = all_succeeded && succeeded;
+      shows_options = succeeded && !was_answered_;
     }
     return all_succeeded || console_.interactive;
   }
@@ -100,8 +110,9 @@ class Runner {
  private:
   void print_report(std::string step, bool echo) {
     const StepReport report = run_.take_report(std::move(step));
+    was_answered_ = !report.answer.empty();
     if (!json_ && echo) console_.out << detail::printable(report.step) << '\n';
-    console_.out << (json_ ? as_json(report) : as_lines(report)) << std::flush;
+    console_.out << (json_ ? as_json(report, with_reasons_) : as_lines(report)) << std::flush;
   }
 
   void show_options() {
@@ -112,7 +123,11 @@ class Runner {
       console_.out << (number < 10 ? "    " : "   ") << number << ") " << print_step(step)
                    << (targets.empty() ? "" : " -> " + printable_list(targets)) << '\n';
     }
-    if (number == 0) console_.out << "  Nothing more can happen.\n";
+    if (const std::vector<std::string> own = run_.own_events(); !own.empty()) {
+      console_.out << "  (sent by the flow itself: " << printable_list(own) << ")\n";
+    } else if (number == 0) {
+      console_.out << "  Nothing more can happen.\n";
+    }
   }
 
   bool play_line(std::string_view line) {
@@ -134,15 +149,19 @@ class Runner {
   DryRun run_;
   const Console& console_;
   bool json_;
+  bool with_reasons_;
   bool takes_a_seed_;  // from a comment at the prompt: none was given, and no step was taken
+  bool was_answered_ = false;  // the last step only asked, so the options stay
   std::vector<DryRun::Option> options_;
 };
 
 }  // namespace
 
 Exit run(const Request& request, const Console& console) {
-  const detail::Exits exits{request.slow_exits};
-  const Result<BareFlow> flow = load_bare_flow(request.flow, exits);
+  if (request.timeline && would_replace_input(request, *request.timeline)) {
+    return console.refuse_call("the timeline must not take the place of a flow or a script");
+  }
+  const Result<BareFlow> flow = load_bare_flow(request.flow, detail::Exits{request.slow_exits});
   const Result<GivenSteps> given = steps_of(request);
   console.report(flow);
   console.report(given);
@@ -157,10 +176,14 @@ Exit run(const Request& request, const Console& console) {
   if (!flow || !given) return Exit::problem;
 
   const auto& [script, seed] = given.value();
-  Runner runner{flow.value(), exits, request.seed ? request.seed : seed, request.json, console};
+  Runner runner{flow.value(), request, request.seed ? request.seed : seed, console};
   const bool has_steps = request.script || !request.steps.empty();
   const bool went_well = has_steps ? runner.play(script, true) : runner.prompt();
-  return went_well ? Exit::fine : Exit::problem;
+  // A run that has gone wrong is the one whose timeline is wanted most.
+  const bool is_written =
+      !request.timeline || console.report(detail::replace_file(
+                               detail::text_as_path(*request.timeline), runner.timeline()));
+  return went_well && is_written ? Exit::fine : Exit::problem;
 }
 
 }  // namespace sceneflow::cli

@@ -3,21 +3,13 @@
 #include "core/duration_text.hpp"
 #include "core/text.hpp"
 #include "core/utf8.hpp"
-#include "files/json/boost_json.hpp"
+#include "files/json/json_string.hpp"
 
 namespace sceneflow::cli {
 namespace {
 
 namespace json = detail::json;
-
-/// JSON must be UTF-8, and Boost.JSON writes a string's bytes as they are.
-json::string json_string(std::string_view bytes) {
-  std::string text;
-  while (!bytes.empty()) {
-    detail::append_character(text, detail::take_character(bytes).value_or(U'\ufffd'));
-  }
-  return json::string{json::string_view{text}};
-}
+using detail::json_string;
 
 json::array json_array(std::span<const std::string> items) {
   json::array array;
@@ -52,7 +44,9 @@ std::string printable_list(std::span<const std::string> names) {
 
 std::string as_lines(const StepReport& report) {
   std::string text;
-  for (const std::string& entry : report.log) text += "  " + detail::printable(entry) + '\n';
+  for (const std::string& line : report.answer) text += "  " + detail::printable(line) + '\n';
+  if (!report.answer.empty()) return text;
+  for (const auto& entry : report.log) text += "  " + detail::printable(entry.full) + '\n';
   for (const std::string& note : report.notes) text += "  (" + detail::printable(note) + ")\n";
   text += "  at " + detail::format_duration(report.time) + ": ";
   text += report.paused ? "paused" : to_string(report.status);
@@ -65,11 +59,21 @@ std::string as_lines(const StepReport& report) {
   return text + '\n';
 }
 
-std::string as_json(const StepReport& report) {
+std::string as_json(const StepReport& report, bool with_reasons) {
+  std::vector<std::string> log;
+  std::vector<std::string> reasons;
+  for (const auto& [brief, full] : report.log) {
+    if (!brief.empty()) log.push_back(brief);
+    if (full != brief) reasons.push_back(full);
+  }
+  reasons.insert(reasons.end(), report.notes.begin(), report.notes.end());
+
   json::object line;
   line["step"] = json_string(report.step);
   line["time_ms"] = json_milliseconds(report.time);
-  line["log"] = json_array(report.log);
+  line["log"] = json_array(log);
+  if (with_reasons) line["reasons"] = json_array(reasons);
+  if (!report.answer.empty()) line["answer"] = json_array(report.answer);
   line["active"] = json_array(report.active);
   line["status"] = json_string(to_string(report.status));
   if (report.status == RunStatus::faulted) line["reason"] = json_string(report.reason);

@@ -13,10 +13,17 @@ namespace sceneflow::cli {
 
 /// What a step did, and where the machine stands after it.
 struct StepReport {
+  /// Something that happened. JSON's `log` has only the `brief` forms that are not empty.
+  struct Entry {
+    std::string brief;  // "enter play", "start Say", "do flash"
+    std::string full;   // "start Say {text: Hello}", "send_up quest.done"
+  };
+
   std::string step;
   Duration time{};
-  std::vector<std::string> log;    // "enter play", "start Play", "do flash"
-  std::vector<std::string> notes;  // for people only: "nothing takes 'jump'"
+  std::vector<Entry> log;
+  std::vector<std::string> answer;  // to `why` or `vars`
+  std::vector<std::string> notes;   // such as "nothing takes 'jump'"
   std::vector<std::string> active;
   std::vector<detail::VariableView> variables;
   RunStatus status = RunStatus::running;
@@ -32,6 +39,6 @@ std::string printable_list(std::span<const std::string> names);
 std::string as_lines(const StepReport& report);
 
 /// One line. A byte that is not UTF-8 becomes U+FFFD.
-std::string as_json(const StepReport& report);
+std::string as_json(const StepReport& report, bool with_reasons);
 
 }  // namespace sceneflow::cli

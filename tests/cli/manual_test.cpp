@@ -31,7 +31,7 @@ TEST_P(Manual, TheProgramPrintsWhatTheSessionShows) {
 
 INSTANTIATE_TEST_SUITE_P(Sessions, Manual,
                          testing::Values("check.txt", "prompt.txt", "json.txt", "explore.txt",
-                                         "herbs.txt", "proved.txt", "soft_lock.txt"));
+                                         "herbs.txt", "proved.txt", "soft_lock.txt", "why.txt"));
 
 }  // namespace
 }  // namespace manual_test

@@ -32,10 +32,163 @@ states:
   EXPECT_EQ(call({"run", "film.yaml", "wait 1s", "checkpoint", "wait 1s"}), Exit::fine);
   EXPECT_THAT(out_, EndsWith("wait 1s\n  do pay\n  at 2s: running in film\n"));
   EXPECT_EQ(out_.find("do dim"), out_.rfind("do dim"));
-  EXPECT_EQ(call({"run", "film.yaml"}, "3\n"), Exit::fine);
-  EXPECT_THAT(out_, HasSubstr("3) skip film\n"));
+  EXPECT_EQ(call({"run", "film.yaml"}, "2\n"), Exit::fine);
+  EXPECT_THAT(out_, HasSubstr("1) fail film\n    2) skip film\n"));
   EXPECT_THAT(out_, HasSubstr("\nskip film\n  do pay\n"));
   EXPECT_THAT(out_, HasSubstr("at 0s: succeeded in over\n"));
+}
+
+class RunQuest : public Program {
+ protected:
+  RunQuest() {
+    folder_.write("fetch.yaml", R"(sceneflow: 2
+vars: {herbs: 0}
+states:
+  ask:
+    final: true
+    script:
+      - {run: Say, args: {text: You have $herbs}}
+      - {send_up: started, args: {herbs: $herbs}}
+      - {wait_for: nod, do: {give: {count: $herbs}}}
+      - wait: 11min
+      - fail: too late
+)");
+    folder_.write("town.yaml", R"(sceneflow: 2
+states:
+  quest:
+    flow: fetch.yaml
+    fault: over
+    on: {started: {send: cheer}, cheer: {do: clap}, leave: over}
+  over: {final: true}
+)");
+  }
+};
+
+TEST_F(RunQuest, ItShowsArgsSendsWhyASkipStoppedAndARoutedFault) {
+  EXPECT_EQ(call({"run", "town.yaml", "skip ask", "set quest/herbs 2", "succeed ask", "vars",
+                  "skip ask", "send nod", "skip ask", "pause", "skip ask", "resume"}),
+            Exit::fine);
+  EXPECT_EQ(out_ + err_, R"(start
+  enter quest
+  start RunFlow
+  enter ask
+  start script
+  start Say {text: You have 0}
+  at 0s: running in quest
+  with quest/herbs = 0
+skip ask
+  (the skip stopped where script in 'ask' waits for Say)
+  at 0s: running in quest
+set quest/herbs 2
+  at 0s: running in quest
+  with quest/herbs = 2
+succeed ask
+  stop Say
+  send_up started {herbs: 2}
+  send cheer
+  do clap
+  at 0s: running in quest
+vars
+  quest/herbs = 2
+skip ask
+  (the skip stopped where script in 'ask' waits for event nod)
+  at 0s: running in quest
+send nod
+  do give {count: 2}
+  at 0s: running in quest
+skip ask
+  (the skip stopped at its limit of 10min)
+  at 0s: running in quest
+pause
+  at 0s: paused in quest
+skip ask
+  (the skip waits for the end of the pause or suspension)
+  at 0s: paused in quest
+resume
+  stop script
+  exit ask
+  stop RunFlow
+  fault in quest: too late
+  exit quest
+  enter over
+  exit over
+  at 0s: succeeded in over
+)");
+}
+
+TEST_F(RunQuest, SucceedEndsAWholeScriptOnlyByTheScriptsOwnName) {
+  EXPECT_EQ(call({"run", "fetch.yaml", "succeed ask", "succeed ask"}), Exit::problem);
+  EXPECT_THAT(err_, HasSubstr("the script of 'ask' runs no command now, but waits for event nod; "
+                              "'succeed script#1' drops the rest of it"));
+  EXPECT_EQ(call({"run", "fetch.yaml", "succeed ask", "succeed script#1"}), Exit::fine);
+  EXPECT_THAT(out_, EndsWith("at 0s: succeeded in ask\n"));
+}
+
+TEST_F(RunQuest, ThePromptSetsApartWhatTheFlowSendsItselfAndAnAnswerKeepsTheOptions) {
+  EXPECT_EQ(call({"run", "town.yaml"}, "why cheer\n1\n", true), Exit::fine);
+  EXPECT_THAT(out_, HasSubstr(R"(
+    1) send leave -> over
+    2) succeed quest
+    3) fail quest
+    4) fail ask
+    5) succeed Say
+    6) fail Say
+    7) skip ask
+  (sent by the flow itself: cheer, started)
+>   'cheer' would be handled
+    quest stays: taken
+> send leave
+)"));
+}
+
+TEST_F(RunQuest, WhyShowsTheValuesThatAnExpressionRead) {
+  folder_.write("pick.yaml", R"(sceneflow: 2
+vars: {n: 0}
+states:
+  a:
+    on:
+      pick: [{if: event == 'herb' and n < 9, to: b}, {if: event.count > n, to: b}]
+      share: {if: 6 / n > 1, to: b}
+  b: {final: true}
+)");
+  EXPECT_EQ(call({"run", "pick.yaml", "why pick", "why pick count=0", "why share", "expect a"}),
+            Exit::fine);
+  EXPECT_THAT(out_, HasSubstr(R"(why pick
+  'pick' would be ignored
+    a -> b: not taken, since `event == 'herb' and n < 9` says no (n = 0, the event has no payload)
+    a -> b: not taken, since `event.count > n` says no (n = 0, the event has no payload)
+why pick count=0
+  'pick' would be ignored
+    a -> b: not taken, since `event == 'herb' and n < 9` says no (n = 0, event = {count: 0})
+    a -> b: not taken, since `event.count > n` says no (n = 0, event = {count: 0})
+why share
+  'share' would be handled
+    a -> b: a fault, since `6 / n > 1` fails: pick.yaml:7:21: division by zero, in '6 / n > 1'
+)"));
+}
+
+TEST_F(RunCommand, AVersion1FlowGetsDetailsOnlyWithReasons) {
+  EXPECT_EQ(call({"run", "scene.yaml", "fail load no disk"}), Exit::fine);
+  EXPECT_THAT(out_, HasSubstr("  stop Load\n  exit load\n"));
+  EXPECT_EQ(call({"run", "scene.yaml", "--reasons", "--json", "vars", "fail load no disk"}),
+            Exit::fine);
+  EXPECT_THAT(out_, HasSubstr(R"("reasons":[],"answer":["the flow has no variables"])"));
+  EXPECT_THAT(out_, HasSubstr(R"("log":["stop Load","exit load","enter over","exit over"],)"
+                              R"("reasons":["fault in load: no disk"])"));
+}
+
+TEST_F(RunCommand, TheTimelineIsWrittenAfterAMistakeTooAndNeverOverAnInput) {
+  EXPECT_EQ(call({"run", "scene.yaml", "--timeline", "run.json", "wait 2s", "expect over"}),
+            Exit::problem);
+  EXPECT_THAT(
+      text_of("run.json"),
+      HasSubstr(R"({"name":"Load","ph":"E","pid":1,"tid":3,"cat":"command","ts":2000000,)"));
+  EXPECT_EQ(call({"run", "scene.yaml", "--timeline", "no/run.json", "wait 2s"}), Exit::problem);
+  EXPECT_THAT(err_, StartsWith("no/run.json: error: "));
+  EXPECT_EQ(call({"run", "scene.yaml", "--timeline", "./scene.yaml"}), Exit::wrong_call);
+  folder_.write("try.txt", "wait 1s\n");
+  EXPECT_EQ(call({"run", "scene.yaml", "--script", "try.txt", "--timeline", "try.txt"}),
+            Exit::wrong_call);
 }
 
 TEST_F(RunCommand, AFlowThatEndsInAFaultGivesItsReasonAndIsFine) {

@@ -85,6 +85,17 @@ TEST_F(Cancellations, EventsThatComeWhileALoserLetsGoAreHeardInOrder) {
   EXPECT_THAT(game.log, ElementsAre("1", "2", "3", "4", "5"));
 }
 
+TEST_F(Cancellations, ExplainSaysSo) {
+  run([this](Self& self) -> Task {
+    while (true) co_await hear_one(self);
+  });
+  hit({1});
+  EXPECT_THAT(machine->explain("other"),
+              testing::AllOf(testing::StartsWith("'other' would be queued\n"),
+                             testing::EndsWith("once the loser of its race has let go")));
+  EXPECT_EQ(machine->send("other"), Delivery::queued);
+}
+
 TEST_F(Cancellations, SoAreThoseInNestedRaces) {
   run([this](Self& self) -> Task {
     while (true) co_await self.with_timeout(1h, self.any(hear_one(self), operation()));

@@ -185,19 +185,24 @@ TEST_F(Inspecting, TheSliderSetsTheTimeScaleAndAButtonResetsIt) {
   EXPECT_EQ(machine->time_scale(), 1);
 }
 
-TEST_F(Inspecting, SendsAnyOfTheChoices) {
-  EXPECT_THAT(section("Send"), ElementsAre("pause -> menu died"));
-  screen.click("pause -> menu");
+TEST_F(Inspecting, SendsAnyEventAndSaysBesideItWhatThatWouldDo) {
+  EXPECT_THAT(section("Send"),
+              ElementsAre("pause play pushes menu: taken", "died Play in 'play' hears it"));
+  screen.click("pause");
   EXPECT_TRUE(machine->is_in("menu"));
-  screen.click("pause -> play");
-  screen.click("died", "pause");
+  EXPECT_THAT(section("Send"),
+              ElementsAre("pause menu pops: taken, to 'play'",
+                          "play pushes menu: not tried, since 'play' is suspended by 'menu'",
+                          "died Play in 'play' waits for it, but 'play' is suspended by 'menu'"));
+  screen.click("pause");
+  screen.click("died");
   EXPECT_TRUE(machine->is_in("won"));
 }
 
 TEST_F(Inspecting, SaysSoWhenAnEventNeedsAPayload) {
   machine->apply_state("lost");
-  screen.click("hit -> won");
-  EXPECT_THAT(section("Send"), Contains("hit was ignored: it needs a payload."));
+  EXPECT_THAT(section("Send"),
+              Contains("hit lost -> won: not tried, since the event holds no Hit"));
 }
 
 TEST_F(Inspecting, ForcesASuccess) {
@@ -321,7 +326,10 @@ TEST_F(Inspecting, ItShowsACoveredStateAModalAndASpawnedFlow) {
   loop->advance(2s);
   EXPECT_THAT(section("States"),
               ElementsAre("level covered enter break", "menu under a modal enter break"));
-  EXPECT_THAT(section("Send"), ElementsAre("yes"));
+  EXPECT_THAT(section("Send"),
+              ElementsAre("yes Confirm in 'menu' hears it",
+                          "pause level pushes menu: not tried, since 'level' is covered by 'menu'",
+                          "died Level in 'level' waits for it, but 'level' is covered by 'menu'"));
   EXPECT_THAT(section("Commands"),
               ElementsAre("name age waits for force", "menu", "Menu 0.0s Confirm",
                           "Confirm (modal) 2.0s answer: event yes ok fault", "level (covered)",
@@ -337,7 +345,8 @@ TEST_F(Inspecting, NamesStayText) {
   odd.state("100%s##a").on("go##%n").to("b###c");
   odd.state("b###c");
   watch(odd.build().value());
-  screen.click("go##%n -> b###c");
+  EXPECT_THAT(section("Send"), ElementsAre("go##%n 100%s##a -> b###c: taken"));
+  screen.click("go##%n");
   EXPECT_THAT(section("States"), ElementsAre("100%s##a enter break", "b###c active enter break"));
   EXPECT_THAT(section("Timeline"), ElementsAre("0.00s 100%s##a -> b###c on go##%n"));
 }

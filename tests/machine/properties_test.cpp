@@ -1,4 +1,5 @@
 #include <cstdlib>
+#include <map>
 #include <set>
 
 #include <gtest/gtest.h>
@@ -6,6 +7,9 @@
 
 #include <sceneflow/tracer.hpp>
 
+#include "introspect/explanation.hpp"
+#include "introspect/probe.hpp"
+#include "introspect/trace_text.hpp"
 #include "support/referee.hpp"
 
 // The seed is fixed. For other or more cases: RC_PARAMS="seed=7 max_success=20000".
@@ -128,6 +132,82 @@ TEST(RandomFlows, WatchingAMachineChangesNothing) {
     RandomRun watched{flow_of(random_plan(seed)), seed};
     const sceneflow::Tracer tracer{watched.machine, [](std::string_view /*line*/) {}};
     play_alike(plain, watched, any_steps());
+  });
+}
+
+TEST(RandomFlows, ExplainingAndTracingWithReasonsChangeNothing) {
+  expect_that_always([] {
+    const std::uint64_t seed = any_seed();
+    RandomRun plain{flow_of(random_plan(seed)), seed};
+    RandomRun asked{flow_of(random_plan(seed)), seed};
+    const sceneflow::Tracer tracer{asked.machine, [](std::string_view) {}, {.reasons = true}};
+    const auto ask = [&](const char* event) { RC_ASSERT(!asked.machine.explain(event).empty()); };
+    asked.world.after_note = [&] {
+      if (const std::size_t notes = asked.world.notes.size(); notes % 3 == 1)
+        ask(event_names[notes % 5]);
+    };
+    for (const std::uint64_t step : any_steps()) {
+      play_alike(plain, asked, {step});
+      ask(event_names[step % 5]);
+    }
+    asked.world.after_note = nullptr;
+  });
+}
+
+/// The transitions that the machine's own flow takes at once for one event.
+class Takings : sceneflow::detail::Probe {
+ public:
+  using Probe::Probe;
+  std::multimap<std::string, std::string> moves;  // from each source to its target
+
+ private:
+  using Chart = sceneflow::detail::Chart;
+
+  void before_transition(const Chart& flow, const sceneflow::detail::Plan& plan,
+                         const sceneflow::Cause& /*cause*/) override {
+    if (is_over_ || flow.is_inner) return;
+    const std::string_view source = plan.source->compiled->name;
+    moves.emplace(source.empty() ? "the" : source, plan.to != nullptr ? plan.to->name : "stays");
+  }
+  void on_delivered(const Chart& flow, const sceneflow::Event& /*event*/,
+                    sceneflow::Delivery /*how*/) override {
+    is_over_ = is_over_ || !flow.is_inner;
+  }
+
+  bool is_over_ = false;
+};
+
+TEST(RandomFlows, AnExplanationAgreesWithWhatSendThenDoes) {
+  expect_that_always([] {
+    RandomRun run{flow_of(random_plan(any_seed())), any_seed()};
+    for (const std::uint64_t step : any_steps()) {
+      Random random{~step};
+      const sceneflow::Event event{pick(random, event_names)};
+      const auto said = sceneflow::detail::explanation_of(run.machine, event);
+      RC_LOG() << run.machine.explain(event) << '\n';
+      const Takings takings{run.machine};
+      const std::string delivery = sceneflow::detail::delivery_word(run.machine.send(event));
+      RC_ASSERT(delivery == sceneflow::detail::delivery_word(said.delivery));
+      RC_ASSERT(said.headline.find(" would be " + delivery) != std::string::npos);
+
+      // What hears the event first may change what the guards say.
+      const auto is_heard = [](const std::string& line) {
+        return line.ends_with("hears it") || line.ends_with("its flow:");
+      };
+      if (std::ranges::none_of(said.reasons, is_heard)) {
+        std::size_t taken = 0;
+        for (const std::string& line : said.reasons) {
+          if (line.find(": taken") == line.npos || line.find(", after") != line.npos) continue;
+          ++taken;
+          const auto move = takings.moves.find(line.substr(0, line.find(' ')));
+          RC_ASSERT(move != takings.moves.end());
+          RC_ASSERT(line.ends_with(' ' + move->second + ": taken") ||
+                    line.find(", to '" + move->second + "'") != line.npos);
+        }
+        RC_ASSERT(taken == takings.moves.size());
+      }
+      run.step(step);
+    }
   });
 }
 

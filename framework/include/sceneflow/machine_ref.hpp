@@ -122,6 +122,13 @@ class SCENEFLOW_API MachineRef {
   /// Asks the guards. One that needs the event's payload is taken to allow it.
   [[nodiscard]] std::vector<Choice> choices() const;
 
+  /// Says in lines of text what `send` would do with that event now, and why. It asks the guards,
+  /// and changes nothing. The wording is for people, and may change.
+  template <class E>
+  [[nodiscard]] std::string explain(E&& event) const {
+    return explain_event(detail::as_event(std::forward<E>(event)));
+  }
+
   /// `terminated` before the start, too. Like `outcome()`, this observes a fault.
   [[nodiscard]] RunStatus status() const;
 
@@ -204,6 +211,7 @@ class SCENEFLOW_API MachineRef {
 
   [[nodiscard]] Delivery send_event(const Event& event) const;
   [[nodiscard]] Delivery give_event(Event&& event) const;
+  [[nodiscard]] std::string explain_event(const Event& event) const;
   [[nodiscard]] detail::Value read_var(std::string_view name, detail::ValueType type) const;
   void write_var(std::string_view name, detail::Value value) const;
   void apply_command(const detail::CommandType& type, const detail::TypeId& controller,

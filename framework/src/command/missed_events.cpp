@@ -41,7 +41,7 @@ bool MissedEvents::keep(EventListeners& listeners, const Event& event, std::uint
   for (Node& node : listeners.draining) {
     auto& missed = static_cast<MissedEvents&>(node);
     if (missed.order > order || missed.paused() || Scope::is_deaf(missed)) continue;
-    if (missed.events_.size() >= missed.scheduler().limits().queued_events) continue;
+    if (missed.is_full()) continue;
     missed.events_.push_back({event, is_taken || kept});
     kept = true;
   }

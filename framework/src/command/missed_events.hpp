@@ -21,6 +21,10 @@ class SCENEFLOW_API MissedEvents final : public Node {
   static bool keep(EventListeners& listeners, const Event& event, std::uint64_t order,
                    bool is_taken);
 
+  [[nodiscard]] bool is_full() const noexcept {
+    return events_.size() >= scheduler().limits().queued_events;
+  }
+
   /// The join is over. The events are offered once its command has come to its next wait.
   void replay() noexcept;
 

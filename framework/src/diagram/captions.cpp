@@ -7,74 +7,13 @@
 #include "core/args_node.hpp"
 #include "core/duration_text.hpp"
 #include "core/text.hpp"
-#include "core/utf8.hpp"
 
 namespace sceneflow::detail {
 namespace {
 
-constexpr std::size_t most_items = 24;  // of args, and of variables
 constexpr std::size_t most_lines = 24;  // of a script
 
-std::string name_or(const Callback& callback, const char* kind) {
-  return callback.name.empty() ? kind : callback.name;
-}
-
 std::string words_for(const EventSpec& event) { return event.name; }
-
-/// A key or value of `args`. It has quotes where it could be taken for more than one.
-std::string args_text(std::string_view text) {
-  const std::string shown = shortened(text);
-  const bool is_plain =
-      !shown.empty() && trimmed(shown) == shown && shown.find_first_of(",:[]{}") == shown.npos;
-  return is_plain ? shown : '"' + shown + '"';
-}
-
-/// Appends `value` as YAML would have it on one line, with a new phrase after each comma. After
-/// `items_left` items, dots stand for the rest.
-void append_args(Phrases& phrases, const Args& value, std::size_t& items_left) {
-  if (!value.is_map() && !value.is_list()) {
-    phrases.back() += value.is_text() ? args_text(node_of(value).text) : "~";
-    return;
-  }
-  phrases.back() += value.is_map() ? '{' : '[';
-  const std::vector<Args>& items = node_of(value).items;
-  for (const Args& item : items) {
-    if (&item != &items.front()) {
-      phrases.back() += ',';
-      phrases.emplace_back();
-    }
-    if (items_left == 0) {
-      phrases.back() += "...";
-      break;
-    }
-    --items_left;
-    if (value.is_map()) phrases.back() += args_text(item.key()) + ": ";
-    append_args(phrases, item, items_left);
-  }
-  phrases.back() += value.is_map() ? '}' : ']';
-}
-
-/// A name, and after it the args if there are any.
-std::string with_args(const std::string& name, const std::optional<Args>& args) {
-  if (!args || args->empty()) return name;
-  Phrases phrases(1, name + ' ');
-  std::size_t items_left = most_items;
-  append_args(phrases, *args, items_left);
-  return join_text(phrases, " ");
-}
-
-std::string words_for(const Expression& expression) {
-  return shortened(with_single_spaces(expression.text));
-}
-
-std::string words_for(const Guard& guard) {
-  if (guard.expression) return words_for(*guard.expression);
-  if (guard.kind == Guard::Kind::constant) return guard.negated ? "false" : "true";
-  const bool calls = guard.kind == Guard::Kind::call;
-  return (guard.negated ? "not " : "") +
-         (calls ? with_args(name_or(guard.callback, "guard"), guard.args)
-                : "in " + guard.state.name);
-}
 
 std::string words_for(const std::vector<Guard>& guards) {
   return join_text(guards, " and ", [&](const Guard& guard) {
@@ -208,8 +147,7 @@ void append_command(Phrases& phrases, const CommandSpec& command, bool shows_arg
   const Args& args = from_cpp != nullptr ? std::get<0>(*from_cpp) : command.args;
   if (args.empty()) return;
   phrases.emplace_back();
-  std::size_t items_left = most_items;
-  append_args(phrases, args, items_left);
+  append_args(phrases, args);
 }
 
 /// A state's own script has a caption for each line.
@@ -274,11 +212,6 @@ std::string move_phrase(const Transition& transition, const Target* target) {
 }
 
 }  // namespace
-
-std::string shortened(std::string_view text) {
-  constexpr std::size_t longest = 60;
-  return abridged(text, longest);
-}
 
 std::vector<Phrases> captions_of(const State& state) {
   std::vector<Phrases> captions;

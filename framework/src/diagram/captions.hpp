@@ -5,17 +5,11 @@
 #include <vector>
 
 #include "core/duration_text.hpp"
-#include "flow/model.hpp"
+#include "flow/phrases.hpp"
 
 // The words in a diagram. They follow UML: `trigger [guard] / action`.
 
 namespace sceneflow::detail {
-
-/// One caption, in parts between which a line may break.
-using Phrases = std::vector<std::string>;
-
-/// With dots in place of what follows its first 60 characters.
-SCENEFLOW_API std::string shortened(std::string_view text);
 
 /// The delay of an `after` or of a script's `wait`: "2min" or "$limit".
 std::string delay_text(const auto& waiter) {

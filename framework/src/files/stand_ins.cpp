@@ -1,14 +1,17 @@
 #include "files/stand_ins.hpp"
 
+#include "command/command_node.hpp"
+
 namespace sceneflow::detail {
 namespace {
 
 struct StandIn : Command<NoGame> {
-  explicit StandIn(const Args& /*args*/) {}
+  explicit StandIn(Args given) : args(std::move(given)) {}
+  Args args;
 };
 
-struct StandInVia : Command<NoGame> {
-  explicit StandInVia(const Args& /*args*/) {}
+struct StandInVia : StandIn {
+  using StandIn::StandIn;
   void on_start() override { finish(success()); }
 };
 
@@ -18,6 +21,12 @@ CommandMaker stand_in_maker() {
 }
 
 }  // namespace
+
+const Args* args_of_stand_in(const CommandNode& command) noexcept {
+  const bool is_one = command.command() != nullptr && (command.type()->id == type_id<StandIn> ||
+                                                       command.type()->id == type_id<StandInVia>);
+  return is_one ? &static_cast<const StandIn*>(command.command())->args : nullptr;
+}
 
 Registry<NoGame> stand_in_registry(Exits exits) {
   static const Bindings::StandIns stand_ins{

@@ -15,4 +15,7 @@ enum class Exits : bool { instant, slow };
 /// Guards and scores give 0, and actions do nothing.
 Registry<NoGame> stand_in_registry(Exits exits = Exits::instant);
 
+/// Those that it was started with. Null for any other command.
+const Args* args_of_stand_in(const CommandNode& command) noexcept;
+
 }  // namespace sceneflow::detail

@@ -3,7 +3,6 @@
 #include <sceneflow/detail/refuse.hpp>
 #include <sceneflow/inspector.hpp>
 
-#include "core/text.hpp"
 #include "core/utf8.hpp"
 #include "inspector/breakpoints.hpp"
 #include "inspector/transition_log.hpp"
@@ -38,7 +37,8 @@ class Inspector::Panel {
       section("Variables", 0.3F, static_cast<float>(variables.size()) * row + 1,
               [&] { draw_variables(variables); });
     }
-    if (ImGui::CollapsingHeader("Send", ImGuiTreeNodeFlags_DefaultOpen)) draw_choices();
+    section("Send", 0.4F, events_height_,
+            [&] { events_height_ = draw_event_list(machine_, view, request_); });
     section("Commands", 0.59F, FLT_MAX, [&] { draw_command_tree(machine_, root, request_); });
     section("Timeline", 1, FLT_MAX, [&] { draw_timeline(); });
     ImGui::PopStyleVar();
@@ -109,22 +109,6 @@ class Inspector::Panel {
     ImGui::EndTable();
   }
 
-  void draw_choices() {
-    const std::vector<Choice> choices = machine_.choices();
-    if (choices.empty()) widgets::text("Nothing waits for an event.", Tone::dim);
-    for (const Choice& choice : choices) {
-      std::string label = choice.event;
-      if (!choice.targets.empty()) label += " -> " + detail::join_text(choice.targets, ", ");
-      if (!widgets::flowing_button(label, &choice != choices.data())) continue;
-      request_ = [this, event = choice.event] {
-        ignored_ = machine_.send(event) == Delivery::ignored ? event : "";
-      };
-    }
-    if (std::ranges::count(choices, ignored_, &Choice::event) > 0) {
-      widgets::wrapped_text(ignored_ + " was ignored: it needs a payload.", Tone::leaving);
-    }
-  }
-
   void draw_timeline() const {
     if (!ImGui::BeginTable("timeline", 3, ImGuiTableFlags_RowBg)) return;
     ImGui::TableSetupColumn("time", ImGuiTableColumnFlags_WidthFixed);
@@ -145,7 +129,7 @@ class Inspector::Panel {
   detail::TransitionLog log_;
   detail::Breakpoints breakpoints_;
   widgets::Request request_;
-  std::string ignored_;  // the event last sent, if nothing took it
+  float events_height_ = FLT_MAX;  // as of the last frame, since their reasons wrap
 };
 
 Inspector::Inspector(const MachineRef& machine) : panel_(std::make_unique<Panel>(machine)) {}

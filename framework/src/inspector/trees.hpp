@@ -13,4 +13,7 @@ void draw_state_tree(const MachineRef& machine, const StateView& root, Breakpoin
 /// What runs, with its age, what it waits for, and buttons to end it.
 void draw_command_tree(const MachineRef& machine, const StateView& root, widgets::Request& request);
 
+/// A button for each event, with what it would do and why. Gives the height that it has taken.
+float draw_event_list(const MachineRef& machine, const FlowView& flow, widgets::Request& request);
+
 }  // namespace sceneflow::detail

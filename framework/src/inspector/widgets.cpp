@@ -43,15 +43,11 @@ void wrapped_text(std::string_view words, Tone tone) {
   ImGui::PopTextWrapPos();
 }
 
-bool flowing_button(std::string_view label, bool follows) {
+bool button(std::string_view label) {
   const char* begin = label.data();
   const char* end = begin + label.size();
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
   const float width = ImGui::CalcTextSize(begin, end).x + 2 * padding.x;
-  if (follows) {
-    ImGui::SameLine();
-    if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
-  }
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   ImGui::PushID(begin, end);
   const bool pressed = ImGui::Button("##", {width, 0});

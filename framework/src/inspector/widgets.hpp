@@ -22,8 +22,7 @@ enum class Tone : unsigned char { plain, dim, good, held, leaving, bad };
 void text(std::string_view words, Tone tone = Tone::plain);
 void wrapped_text(std::string_view words, Tone tone = Tone::plain);
 
-/// Goes on the same line as the item before it, if `follows` and there is room.
-bool flowing_button(std::string_view label, bool follows);
+bool button(std::string_view label);
 
 /// Begins a table's row with a node of a tree. If that is open, `ImGui::TreePop` must follow.
 bool tree_row(const void* id, std::string_view label, Tone tone, bool leaf);

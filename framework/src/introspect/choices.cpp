@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "introspect/machine_view.hpp"
 #include "machine/machine.hpp"
 #include "machine/selector.hpp"
 
@@ -40,17 +41,6 @@ void list_events(const Activation& state, std::vector<EventPattern>& events) {
     list_events(*child, events);
   }
   for (const Rule& rule : state.compiled->rules(Topic::event)) events.push_back(rule.event);
-}
-
-/// False in the middle of a transition, when an action or observer asks.
-bool is_whole(Chart& chart) {
-  bool whole = true;
-  for_each_active(chart.root, [&](const Activation& state) {
-    const bool has_child = state.child != nullptr && !state.child->suspended;
-    whole =
-        whole && !state.left && (has_child || state.compiled->shape == CompiledState::Shape::leaf);
-  });
-  return whole;
 }
 
 void add_choices(Chart& chart, std::vector<Choice>& choices) {

@@ -207,6 +207,16 @@ bool is_inner(const Chart& flow) { return flow.is_inner; }
 bool is_spawned(const Chart& flow) { return flow.is_spawned(); }
 const SharedDefinition& shared_definition(const Chart& flow) { return flow.definition(); }
 
+bool is_whole(const Chart& flow) {
+  bool whole = true;
+  for_each_active(flow.root, [&](const Activation& state) {
+    const bool has_child = state.child != nullptr && !state.child->suspended;
+    whole =
+        whole && !state.left && (has_child || state.compiled->shape == CompiledState::Shape::leaf);
+  });
+  return whole;
+}
+
 const CommandNode* owner_of(const Chart& flow) {
   return flow.owner() != nullptr ? &flow.owner()->parent()->as_command() : nullptr;
 }

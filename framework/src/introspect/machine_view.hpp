@@ -115,6 +115,8 @@ SCENEFLOW_API Random& generator_of(const MachineRef& machine);
 SCENEFLOW_API const Definition& running_definition(const Chart& flow);
 SCENEFLOW_API bool is_inner(const Chart& flow);
 SCENEFLOW_API bool is_spawned(const Chart& flow);
+/// False in the middle of a transition, when an action or observer asks.
+SCENEFLOW_API bool is_whole(const Chart& flow);
 /// What keeps its definition.
 SCENEFLOW_API const SharedDefinition& shared_definition(const Chart& flow);
 /// The command that runs an inner flow. Null for the outermost.

@@ -12,6 +12,11 @@ std::string describe_moment(Moment moment, std::string_view state) {
   return moments[static_cast<std::size_t>(moment)] + std::string{state};
 }
 
+const char* delivery_word(Delivery delivery) {
+  constexpr std::array words{"handled", "ignored", "queued", "refused"};
+  return words[static_cast<std::size_t>(delivery)];
+}
+
 std::string describe_cause(const Plan& plan, const Cause& cause) {
   if (plan.rule == nullptr) return "applied";
   const Transition& transition = *plan.rule->transition;

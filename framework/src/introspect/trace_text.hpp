@@ -15,6 +15,9 @@ namespace sceneflow::detail {
 /// Such as "enter play".
 SCENEFLOW_API std::string describe_moment(Moment moment, std::string_view state);
 
+/// Such as "handled".
+SCENEFLOW_API const char* delivery_word(Delivery delivery);
+
 /// What set a transition off, such as "on pause", "after 2s" or "on fault: the disk is gone".
 SCENEFLOW_API std::string describe_cause(const Plan& plan, const Cause& cause);
 

@@ -5,6 +5,7 @@
 #include <sceneflow/tracer.hpp>
 
 #include "core/event_data.hpp"
+#include "introspect/explanation.hpp"
 #include "introspect/probe.hpp"
 #include "introspect/trace_text.hpp"
 #include "introspect/variable_view.hpp"
@@ -45,8 +46,8 @@ std::string describe_move(const Plan& plan) {
 /// indented.
 class Tracer::Listener final : public detail::Probe {
  public:
-  Listener(const MachineRef& traced, std::function<void(std::string_view)> write)
-      : Probe(traced), write_(std::move(write)) {}
+  Listener(const MachineRef& traced, std::function<void(std::string_view)> write, Options options)
+      : Probe(traced), write_(std::move(write)), options_(options) {}
 
  private:
   using Chart = detail::Chart;
@@ -65,6 +66,8 @@ class Tracer::Listener final : public detail::Probe {
         is_inner(flow) ? "" : detail::missing_payload(detail::inspect(machine()), event)};
     item(flow, "ignore " + std::string{event.name()} +
                    (type.empty() ? "" : " (it holds no " + type + ')'));
+    if (!options_.reasons) return;
+    for (const std::string& reason : detail::why_ignored(flow, event)) item(flow, "  " + reason);
   }
 
   void before_transition(const Chart& flow, const detail::Plan& plan, const Cause& cause) override {
@@ -133,13 +136,18 @@ class Tracer::Listener final : public detail::Probe {
   }
 
   std::function<void(std::string_view)> write_;
+  Options options_;
   std::map<const Chart*, std::string> labels_;
   std::size_t spawned_ = 0;
 };
 
-Tracer::Tracer(const MachineRef& machine, std::function<void(std::string_view line)> write) {
+Tracer::Tracer(const MachineRef& machine, std::function<void(std::string_view line)> write)
+    : Tracer(machine, std::move(write), Options{}) {}
+
+Tracer::Tracer(const MachineRef& machine, std::function<void(std::string_view line)> write,
+               const Options& options) {
   if (!write) detail::refuse("Tracer: it needs a function to write its lines");
-  listener_ = std::make_unique<Listener>(machine, std::move(write));
+  listener_ = std::make_unique<Listener>(machine, std::move(write), options);
 }
 
 Tracer::Tracer(Tracer&& other) noexcept = default;

@@ -32,6 +32,8 @@ class SCENEFLOW_API DeferredEvents final : public Part<DeferredEvents, PartId::d
   explicit DeferredEvents(Chart& chart) noexcept
       : chart_(chart), unsorted_(&chart.pool()), groups_(&chart.pool()) {}
 
+  [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
   /// Past the limit it is a fault of the flow, and gives false.
   bool hold(const Event& event, bool for_suspended);
 

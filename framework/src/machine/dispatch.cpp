@@ -1,7 +1,7 @@
 #include "machine/dispatch.hpp"
 
 #include "command/missed_events.hpp"
-#include "machine/life_cycle.hpp"
+#include "machine/reception.hpp"
 #include "machine/spare_event.hpp"
 #include "machine/transitions.hpp"
 
@@ -27,22 +27,6 @@ class QueuedEvent final : public QueuedCall {
  private:
   Retained<Chart> chart_;
   Event event_;
-};
-
-/// What the commands and the table have made of an event.
-struct Reception {
-  bool is_heard = false;   // by a command
-  bool is_missed = false;  // a command will get to hear it later
-  Verdict verdict = Verdict::none;
-
-  [[nodiscard]] bool is_deferred() const noexcept {
-    return !is_heard && (verdict == Verdict::deferred || verdict == Verdict::deferred_by_suspended);
-  }
-  [[nodiscard]] bool is_taken() const noexcept { return is_heard || verdict != Verdict::none; }
-  [[nodiscard]] Delivery delivery() const noexcept {
-    if (is_deferred()) return Delivery::queued;
-    return is_taken() ? Delivery::handled : is_missed ? Delivery::queued : Delivery::ignored;
-  }
 };
 
 /// The innermost state that the table has to ask, or null. `leaf` is the root's `leaf_or_fork()`.
@@ -122,10 +106,7 @@ SCENEFLOW_INLINE Delivery delivery_for(Verdict verdict, Chart& chart, const Even
 }
 
 SCENEFLOW_NOINLINE Delivery send_to_all(Chart& chart, const Event& event) {
-  if (!chart.running() || !chart.scheduler.accepts_now() ||
-      (chart.is_inner && (!chart.is_spawned() || must_wait_for(chart)))) {
-    return send_later(chart, event);
-  }
+  if (!takes_events_now(chart)) return send_later(chart, event);
   Delivery delivery = Delivery::refused;
   chart.scheduler.run_step([&] {
     const OwnerExecution execution{chart};
@@ -153,15 +134,7 @@ QueuedCall& make_queued_event(Chart& chart, Event event) {
 
 Delivery send_later(Chart& chart, const Event& event) {
   Scheduler& scheduler = chart.scheduler;
-  const CallQueue* queue = scheduler.queue();
-  const bool may_start = can_start(chart) && queue != nullptr && !queue->empty();
-  const bool is_suspended = chart.owner() != nullptr && chart.owner()->suspended();
-  const std::size_t waiting = !queue         ? 0
-                              : is_suspended ? queue->sent_and_set_aside()
-                                             : queue->sent();
-  if (!(chart.running() || may_start) || waiting >= scheduler.limits().queued_events) {
-    return Delivery::refused;
-  }
+  if (!can_queue_event(chart)) return Delivery::refused;
   SpareEvent* spare = SpareEvent::find(chart, event);
   auto& call =
       chart.pool().make<QueuedEvent>(chart, spare != nullptr ? spare->release() : Event{event});

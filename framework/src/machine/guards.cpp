@@ -11,7 +11,8 @@ namespace sceneflow::detail {
 void report_guard_exception(Chart& chart, GuardMode mode, Activation& state,
                             Outcome&& fault) noexcept {
   if (mode.routed_fault != nullptr) {
-    chart.scheduler.loop.report_unobserved(std::exchange(*mode.routed_fault, std::move(fault)));
+    const Outcome displaced = std::exchange(*mode.routed_fault, std::move(fault));
+    if (!displaced.ok()) chart.scheduler.loop.report_unobserved(displaced);
   } else if (!mode.only_asking) {
     chart.queue_outcome(state, std::move(fault), true);
   }

@@ -16,8 +16,8 @@ enum class Enabled : unsigned char {
 struct GuardMode {
   /// For `choices()`: nothing is drawn or reported, and a guard that lacks its payload holds.
   bool only_asking = false;
-  /// While a fault is routed, an exception takes its place here. Any other time, an exception is a
-  /// fault of the state that asks.
+  /// While a fault is routed, an exception takes its place here, and for `explain` that of a
+  /// success. Any other time, an exception is a fault of the state that asks.
   Outcome* routed_fault = nullptr;
 };
 

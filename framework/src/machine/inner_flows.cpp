@@ -211,6 +211,9 @@ void start_spawned_machine(CommandNode& command, const MachineRef& machine) {
 }
 
 Delivery send_up(Chart& chart, const Event& event) {
+  if (chart.is_watched_for(Interest::events) && chart.scheduler.in_step()) {
+    chart.tell_monitors(Interest::events, [&](Monitor& each) { each.on_sent_up(chart, event); });
+  }
   const Node* owner = chart.owner();
   return owner != nullptr ? send_later(chart_of(*owner), event) : Delivery::refused;
 }

@@ -41,6 +41,8 @@ class Monitor {
   /// `send` or a mailbox gave the machine an event. It is `from_outside` unless the machine's own
   /// code sent it.
   virtual void on_sent(const Chart& /*chart*/, const Event& /*event*/, bool /*from_outside*/) {}
+  /// The chart is about to send an event to the one that runs it, if there is one.
+  virtual void on_sent_up(const Chart& /*chart*/, const Event& /*event*/) {}
   /// An event has had its turn. A deferred one is `queued`, and has another turn later.
   virtual void on_delivered(const Chart& /*chart*/, const Event& /*event*/, Delivery /*how*/) {}
 

@@ -35,13 +35,20 @@ using Plans = ScratchList<Plan, 8>;
 /// earlier one. Then a consuming plan drops those that follow it.
 SCENEFLOW_API void resolve_conflicts(Plans& plans) noexcept;
 
+struct NoWitness {};
+
 /// Chooses the transitions for one trigger, by SCXML's rules: the innermost source first, and then
 /// the order of declaration. It changes nothing, except that it may draw a random number.
-template <Topic topic>
+///
+/// For `explain`, `Witness` points to what asks the guards in its place, and is told of each plan
+/// and each deferral.
+template <Topic topic, class Witness = NoWitness>
 class Selector {
+  static constexpr bool is_witnessed = std::is_pointer_v<Witness>;
+
  public:
-  Selector(Chart& chart, const Cause& cause, GuardMode mode = {}) noexcept
-      : chart_(chart), cause_(cause), event_(cause.event()), mode_(mode) {
+  Selector(Chart& chart, const Cause& cause, GuardMode mode = {}, Witness witness = {}) noexcept
+      : chart_(chart), cause_(cause), event_(cause.event()), mode_(mode), witness_(witness) {
     if constexpr (topic == Topic::eventless) {
       polls_plainly_ = !chart.scheduler.quiet() && !chart.has_fired_conditions && asks_plainly();
     }
@@ -115,14 +122,20 @@ class Selector {
         const Verdict verdict = try_rule(state, leaf, *rule, take);
         if (verdict != Verdict::none) return verdict;
       }
-      return deferral(chart_, state, *event_);
+      const Verdict verdict = deferral(chart_, state, *event_);
+      if constexpr (is_witnessed) witness_->on_deferral(state, verdict);
+      return verdict;
     }
   }
 
   template <class Take>
   SCENEFLOW_INLINE Verdict try_rule(Activation& state, const Activation& leaf, const Rule& rule,
                                     const Take& take) const {
-    if (topic == Topic::eventless || !rule.guards.empty()) {
+    if constexpr (is_witnessed) {
+      if (is_under_a_modal(chart_, state)) return Verdict::none;
+      const Enabled answer = witness_->ask_guards_of(rule, state);
+      if (answer != Enabled::yes) return answer == Enabled::no ? Verdict::none : Verdict::failed;
+    } else if (topic == Topic::eventless || !rule.guards.empty()) {
       const bool only_calls =
           rule.only_calls_guards && (topic == Topic::eventless ? polls_plainly_ : asks_plainly());
       const Enabled answer = only_calls ? call_guards(chart_, cause_, mode_, rule.guards, state)
@@ -132,9 +145,11 @@ class Selector {
       if (answer == Enabled::no) return Verdict::none;
       if (answer == Enabled::failed) return Verdict::failed;
     }
-    if (!rule.is_fixed || chart_.parts.has_any<GracefulExits, Suspensions>()) [[unlikely]] {
+    if (is_witnessed || !rule.is_fixed || chart_.parts.has_any<GracefulExits, Suspensions>())
+        [[unlikely]] {
       Plan plan{&rule, &rule.route, &state, nullptr, leaf.compiled, rule.move, no_state, nullptr};
       const Verdict verdict = aim_and_check(chart_, cause_, mode_, plan);
+      if constexpr (is_witnessed) witness_->on_plan(plan, verdict);
       if (verdict == Verdict::chosen) SCENEFLOW_INLINE_CALL take(plan, std::false_type{});
       return verdict;
     }
@@ -244,6 +259,7 @@ class Selector {
   const Event* event_;
   GuardMode mode_;
   bool polls_plainly_ = true;  // no `when` rule has to be passed over for now
+  [[no_unique_address]] Witness witness_;
 };
 
 }  // namespace sceneflow::detail

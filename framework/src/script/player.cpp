@@ -4,6 +4,7 @@
 
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "introspect/explanation.hpp"
 #include "introspect/variable_view.hpp"
 #include "introspect/view_queries.hpp"
 #include "persist/save.hpp"
@@ -20,6 +21,26 @@ std::string describe_location(const MachineRef& machine) {
                                                   : "the flow has not started";
   }
   return (machine.finished() ? "the flow ended in " : "the flow is in ") + text;
+}
+
+std::vector<std::string> list_variables(const MachineRef& machine) {
+  std::vector<std::string> lines;
+  for (const VariableView& each : variables_in(machine)) lines.push_back(describe_variable(each));
+  if (lines.empty()) lines.emplace_back("the flow has no variables");
+  return lines;
+}
+
+/// Lets the command of a script's running line succeed. To end all of the script would drop what
+/// its later lines do.
+std::string end_line(const StepTarget& script) {
+  for (const CommandView* command : subcommands_of(*script.command)) {
+    if (!command->running) continue;
+    force_outcome(*command->node, success());
+    return {};
+  }
+  return "the script of " + in_quotes(script.name) + " runs no command now, but waits for " +
+         describe_waits(*script.command) + "; " + in_quotes("succeed " + script.full_name) +
+         " drops the rest of it";
 }
 
 /// Problems without a place of their own get the step's.
@@ -99,6 +120,12 @@ Result<void> ScriptPlayer::apply(const Step& step) {
       break;
     case expect:
       return failed_if(step, check_states(step));
+    case why:
+    case vars:
+      if (!hooks_.answer) return call_hook(step, {});
+      if (step.kind == why) return failed_if(step, explain_event(step));
+      hooks_.answer(list_variables(machine_));
+      break;
     case save:
       return call_hook(step, hooks_.save);
     case restore:
@@ -116,8 +143,8 @@ std::vector<std::string> ScriptPlayer::targets() const {
   return found;
 }
 
-std::string ScriptPlayer::send_event(const Step& step) {
-  std::optional<Event> event{Event{step.name}};
+std::string ScriptPlayer::make_event(const Step& step, std::optional<Event>& event) const {
+  event.emplace(step.name);
   if (step.text) {
     const auto added = std::ranges::find(kinds_, step.name, &EventKind::name);
     const EventKind* kind = added != kinds_.end() ? *added : find_event_kind(machine_, step.name);
@@ -132,8 +159,24 @@ std::string ScriptPlayer::send_event(const Step& step) {
       return in_quotes(*step.text) + " is no payload of the event " + in_quotes(step.name);
     }
   }
+  return {};
+}
+
+std::string ScriptPlayer::send_event(const Step& step) {
+  std::optional<Event> event;
+  if (std::string mistake = make_event(step, event); !event || !mistake.empty()) return mistake;
   if (machine_.send(*event) != Delivery::refused) return {};
   return "the event was refused: the flow has not started, or its queue is full";
+}
+
+std::string ScriptPlayer::explain_event(const Step& step) const {
+  std::optional<Event> event;
+  if (std::string mistake = make_event(step, event); !event || !mistake.empty()) return mistake;
+  const Explanation said = explanation_of(machine_, *event);
+  std::vector<std::string> lines{said.headline};
+  for (const std::string& reason : said.reasons) lines.push_back("  " + reason);
+  hooks_.answer(std::move(lines));
+  return {};
 }
 
 std::string ScriptPlayer::pass_time(const Step& step) {
@@ -145,6 +188,10 @@ std::string ScriptPlayer::pass_time(const Step& step) {
 }
 
 std::string ScriptPlayer::end_command(const Step& step) {
+  if (step.kind == Step::Kind::succeed) {
+    const FlowView view = inspect(machine_);
+    if (const auto script = script_of_state(view, step.name)) return end_line(*script);
+  }
   const Outcome outcome = step.kind == Step::Kind::succeed
                               ? success()
                               : fault(step.text.value_or("failed by a script"));

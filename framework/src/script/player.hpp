@@ -18,13 +18,15 @@ namespace sceneflow::detail {
 class SCENEFLOW_API ScriptPlayer {
  public:
   /// What the steps that name a file do, since the core reads none, and `checkpoint`, which takes
-  /// more than a `MachineRef`. One without a hook fails.
+  /// more than a `MachineRef`. `answer` gets the lines of `why` and `vars`. One without a hook
+  /// fails.
   struct Hooks {
     using Hook = std::function<Result<void>(const std::string& file)>;
     Hook save{};
     Hook restore{};
     Hook reload{};
     std::function<Result<void>()> checkpoint{};
+    std::function<void(std::vector<std::string> lines)> answer{};
   };
 
   /// Make it before the machine starts. The loop must outlive it. Destroying it ends its pauses.
@@ -50,7 +52,9 @@ class SCENEFLOW_API ScriptPlayer {
 
  private:
   // Each returns an error message, which is empty on success.
+  std::string make_event(const Step& step, std::optional<Event>& event) const;
   std::string send_event(const Step& step);
+  std::string explain_event(const Step& step) const;
   std::string pass_time(const Step& step);
   std::string end_command(const Step& step);
   std::string skip_state(const Step& step);

@@ -16,9 +16,9 @@ namespace sceneflow::detail {
 namespace {
 
 /// In the order of `Step::Kind`.
-constexpr std::array<std::string_view, 14> verbs{
-    "send", "wait",   "succeed", "fail",    "set",    "pause", "resume",
-    "stop", "expect", "save",    "restore", "reload", "skip",  "checkpoint"};
+constexpr std::array<std::string_view, 16> verbs{
+    "send",   "wait", "succeed", "fail",   "set",  "pause",      "resume", "stop",
+    "expect", "save", "restore", "reload", "skip", "checkpoint", "why",    "vars"};
 
 std::string unknown_verb(std::string_view verb) {
   std::string advice = suggestion(verb, verbs);
@@ -64,8 +64,9 @@ void read_arguments(Words& words, Step& step) {
   using enum Step::Kind;
   switch (step.kind) {
     case send:
+    case why:
     case fail:
-      step.name = words.word(step.kind == send ? "the event's name" : "a state or command");
+      step.name = words.word(step.kind == fail ? "a state or command" : "the event's name");
       if (!words.at_end()) step.text = words.remainder({});
       break;
     case wait:
@@ -94,6 +95,7 @@ void read_arguments(Words& words, Step& step) {
     case resume:
     case stop:
     case checkpoint:
+    case vars:
       break;
   }
 }
@@ -121,6 +123,7 @@ std::string print_arguments(const Step& step) {
   std::string text;
   switch (step.kind) {
     case send:
+    case why:
     case fail:
       return ' ' + as_word(step.name) + (step.text ? ' ' + as_remainder(*step.text) : "");
     case wait:
@@ -146,6 +149,7 @@ std::string print_arguments(const Step& step) {
     case resume:
     case stop:
     case checkpoint:
+    case vars:
       break;
   }
   return text;

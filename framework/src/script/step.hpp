@@ -32,13 +32,15 @@ struct Step {
     reload,
     skip,
     checkpoint,
+    why,
+    vars,
   };
 
   static constexpr std::uint32_t most_repeats = 100'000'000;
 
   Kind kind = Kind::wait;
   std::string name{};                 // the event, state or command, guard or score, or file
-  std::optional<std::string> text{};  // send: the payload; fail: the reason; set: see `make_set`
+  std::optional<std::string> text{};  // send, why: the payload; fail: the reason; see `make_set`
   std::vector<std::string> states{};  // expect
   Duration length{};                  // wait: of one frame
   std::uint32_t repeats = 1;          // wait

@@ -4,6 +4,7 @@
 
 #include "command/command_node.hpp"
 #include "introspect/view_queries.hpp"
+#include "quest/commands.hpp"
 
 namespace sceneflow::detail {
 namespace {
@@ -72,6 +73,14 @@ bool end_target(const MachineRef& machine, const std::string& name, const Outcom
   CommandNode* command = find_target(inspect(machine), name);
   if (command != nullptr) force_outcome(*command, outcome);
   return command != nullptr;
+}
+
+std::optional<StepTarget> script_of_state(const FlowView& flow, const std::string& name) {
+  for (const StepTarget& target : step_targets(flow)) {
+    const bool is_meant = target.name == name && target.states.back()->name == name;
+    if (is_meant && is_script(*target.command->type)) return target;
+  }
+  return std::nullopt;
 }
 
 Handle skip_target(const MachineRef& machine, const std::string& name) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,10 @@ SCENEFLOW_API std::vector<StepTarget> step_targets(const FlowView& flow);
 /// if there is neither.
 SCENEFLOW_API bool end_target(const MachineRef& machine, const std::string& name,
                               const Outcome& outcome);
+
+/// The `script` that a step means by a state's name. Nothing if that state runs none now.
+SCENEFLOW_API std::optional<StepTarget> script_of_state(const FlowView& flow,
+                                                        const std::string& name);
 
 /// The running command that a step means by that name. Without one, the handle is empty.
 SCENEFLOW_API Handle skip_target(const MachineRef& machine, const std::string& name);

@@ -12,7 +12,6 @@
 namespace sceneflow::detail {
 namespace {
 
-constexpr Duration longest_skip = std::chrono::minutes{10};
 constexpr Duration frame_length{16'666'667};
 constexpr std::uint32_t most_passes = 100'000;  // of `skipped`, while no time passes
 

@@ -8,6 +8,8 @@
 
 namespace sceneflow::detail {
 
+inline constexpr Duration longest_skip = std::chrono::minutes{10};
+
 /// Runs a command ahead of the machine's clock: now, or else when the machine can take the call and
 /// the command is not suspended.
 SCENEFLOW_API Skip skip_command(CommandNode& command);
