@@ -82,6 +82,17 @@ function(sceneflow_part)
   _sceneflow_build_on_demand(${target})
 endfunction()
 
+# The objects sceneflow_FOLDER, which a part or a program takes in. They are not installed alone.
+function(sceneflow_objects)
+  _sceneflow_read_folder()
+  set(target sceneflow_${folder})
+  add_library(${target} OBJECT ${sources})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/framework/src")
+  target_link_libraries(${target} PUBLIC sceneflow)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  _sceneflow_build_on_demand(${target})
+endfunction()
+
 function(_sceneflow_build_on_demand)
   if(NOT PROJECT_IS_TOP_LEVEL AND NOT SCENEFLOW_INSTALL)
     set_target_properties(${ARGN} PROPERTIES EXCLUDE_FROM_ALL ON)

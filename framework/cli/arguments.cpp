@@ -71,6 +71,9 @@ void describe_commands(CLI::App& app, Request& request,
                      "Search all situations, for one from which it cannot end");
   exploring.add_option("--reach", request.reach, "Prove that of a state, in place of the end")
       ->type_name("STATE");
+  exploring.add_option("--unless", request.unless, "Ask nothing once this state has been entered")
+      ->type_name("STATE")
+      ->allow_extra_args(false);
   exploring.add_option("--always", request.always, "Also prove that this holds")
       ->type_name("EXPR")
       ->allow_extra_args(false);

@@ -34,6 +34,7 @@ struct Request {
   bool slow_exits = false;
   bool prove = false;
   std::optional<std::string> reach;
+  std::vector<std::string> unless;
   std::vector<std::string> always;
   std::optional<std::size_t> limit;
 };

@@ -64,7 +64,8 @@ void print_findings(std::ostream& out, const testing::Report& report) {
 }  // namespace
 
 Exit explore(const Request& request, const Console& console) {
-  if (request.prove || request.reach || !request.always.empty() || request.limit) {
+  if (request.prove || request.reach || !request.unless.empty() || !request.always.empty() ||
+      request.limit) {
     if (!request.runs && !request.depth && !request.seed) return prove(request, console);
     return console.refuse_call(
         "a proof tries everything, so it takes no --runs, --steps or --seed");

@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "core/names.hpp"
+#include "core/text.hpp"
 #include "core/utf8.hpp"
 #include "flow_file.hpp"
 #include "prover/prover.hpp"
@@ -16,10 +17,17 @@ using detail::Proof;
 
 std::string headline(const Proof& proof, const Request& request) {
   const std::string goal = request.reach ? in_quotes(*request.reach) : "the end";
+  const std::string unless =
+      request.unless.empty()
+          ? ""
+          : ", unless it has entered " + detail::join_text(request.unless, " or ", in_quotes);
   switch (proof.verdict) {
     case Proof::Verdict::sound:
       return "Proved for " + counted(proof.situations, "situation") + ": " + goal +
-             " can always be reached.";
+             " can always be reached" + unless + '.';
+    case Proof::Verdict::sampled:
+      return "Not proved: nothing was found in " + counted(proof.situations, "situation") +
+             ", but a timer is suspended while others race, so not every timing was tried.";
     case Proof::Verdict::soft_lock:
       return "Soft lock: " + goal + " cannot be reached " + proof.situation + '.';
     case Proof::Verdict::broken:
@@ -39,7 +47,8 @@ std::string report_of(const Proof& proof, const Request& request) {
     for (const std::string& each : request.always) {
       text += printable(in_quotes(each)) + " always holds.\n";
     }
-  } else if (proof.verdict != Proof::Verdict::undecided) {
+  } else if (proof.verdict != Proof::Verdict::undecided &&
+             proof.verdict != Proof::Verdict::sampled) {
     text += proof.script.empty() ? "That is so from the start.\n"
                                  : "The shortest script that leads there:\n";
     std::istringstream lines{proof.script};
@@ -57,14 +66,19 @@ Exit prove(const Request& request, const Console& console) {
   const Result<BareFlow> flow = load_bare_flow(request.flow, detail::Exits::slow);
   if (!console.report(flow)) return Exit::problem;
 
-  detail::ProofSettings settings{
-      .reach = request.reach, .always = request.always, .fail_anything = request.fail_anything};
+  detail::ProofSettings settings{.reach = request.reach,
+                                 .unless = request.unless,
+                                 .always = request.always,
+                                 .fail_anything = request.fail_anything};
   settings.limit = request.limit.value_or(settings.limit);
-  settings.progress = [&console, last = Clock::now()](std::size_t searched,
-                                                      std::size_t found) mutable {
+  settings.progress = [&console, last = Clock::now()](
+                          std::size_t searched, std::size_t found,
+                          detail::FunctionRef<std::string()> growth) mutable {
     if (Clock::now() - last < std::chrono::seconds{1}) return;
     last = Clock::now();
-    console.err << "searched " << searched << " of " << found << " situations found so far\n";
+    const std::string grown = detail::printable(growth());
+    console.err << "searched " << searched << " of " << found << " situations found so far"
+                << (grown.empty() ? "" : ". ") << grown << '\n';
   };
   const Result<Proof> proof = detail::prove(flow.value(), settings);
   if (!console.report(proof)) return Exit::problem;

@@ -1,12 +1,18 @@
-// The prover against a search that shares nothing with it but the interpreter. That search never
-// saves or restores: it plays each way from the start, tries every move everywhere, and tells
-// situations apart by what a game can ask of a machine.
+// The prover on random flows: against a search that shares nothing with it but the interpreter, and
+// against itself without its cache. SCENEFLOW_PROOFS=5000 makes these longer tests.
 
 #include <cstdlib>
 #include <map>
 
-#include "cli/program.hpp"
+#include "cli/random_quests.hpp"
+#include "flow_file.hpp"
+#include "introspect/view_queries.hpp"
+#include "machine/inner_flows.hpp"
+#include "machine/machine.hpp"
+#include "machine/variables.hpp"
 #include "prover/prover.hpp"
+#include "prover/survey.hpp"
+#include "script/step_targets.hpp"
 
 namespace brute_force_test {
 namespace {
@@ -14,114 +20,158 @@ namespace {
 using namespace std::chrono_literals;
 using namespace cli_support;
 using namespace sceneflow;
+using namespace sceneflow::detail;
+using cli::BareFlow;
 
-/// Two regions of two states, a dialog that one of them may push, two variables and a guard.
-class FlowMaker {
+/// It never saves or restores: it plays each way from the start, tries every move everywhere, and
+/// tells situations apart by what a tool sees of a machine.
+class BruteForce {
  public:
-  explicit FlowMaker(std::uint64_t seed) : random_(seed) {}
+  explicit BruteForce(const BareFlow& flow) : flow_(flow) {
+    const proving::Survey survey{*definition_of(flow)};
+    for (const char* event : {"x", "y", "z", "up", "junk"}) {
+      if (!survey.own_events.contains(event) &&
+          (event != std::string_view{"up"} || survey.wanted_events.contains(event))) {
+        moves_.push_back({event});
+      }
+    }
+    for (const char* other : {"wait", "0", "1", "2"}) moves_.push_back({other});
+    for (std::size_t i = moves_.size(); survey.asks_the_game && i-- > 0;) {
+      moves_.push_back({moves_[i].name, true});
+    }
+  }
 
-  std::string make() {
-    std::string text = "sceneflow: 2\nvars: {n: 0, f: false}\nstates:\n  play:\n    regions:\n";
-    text += "      left:\n        states:\n" + state("a", {"b", "b", "{push: m}"});
-    text += state("b", {"a", "end"});
-    text += state("m", {"{pop: true}"});
-    text += "      right:\n        states:\n" + state("c", {"d"});
-    return text + state("d", {"c", "c", "end"}) + "  end: {final: true}\n";
+  /// Nothing if there are too many situations.
+  std::optional<bool> can_always_end(std::size_t most) {
+    std::map<std::string, std::vector<std::string>> sources{{situation_after({}), {}}};
+    std::vector<std::pair<std::vector<Move>, std::string>> ways{{{}, sources.begin()->first}};
+    for (std::size_t i = 0; i < ways.size(); ++i) {
+      if (i == most) return std::nullopt;
+      const auto [way, from] = ways[i];
+      for (const Move& move : from != "end" ? moves_ : std::vector<Move>{}) {
+        std::vector<Move> longer = way;
+        longer.push_back(move);
+        const auto [reached, is_new] = sources.try_emplace(situation_after(longer));
+        reached->second.push_back(from);
+        if (is_new) ways.emplace_back(longer, reached->first);
+      }
+    }
+    for (std::vector<std::string> ending{"end"}; !ending.empty();) {
+      const auto taken = sources.extract(ending.back());
+      ending.pop_back();
+      if (taken) ending.insert(ending.end(), taken.mapped().begin(), taken.mapped().end());
+    }
+    return sources.empty();
   }
 
  private:
-  std::string state(const std::string& name, const Lines& moves) {
-    std::string text = "          " + name + ": {on: {" + pick({"x", "y"}) + ": " + rule(moves);
-    if (one_in(2)) text += ", z: " + rule(moves);
-    text += '}';
-    if (one_in(3)) text += ", after: {" + pick({"1s", "2s"}) + ": " + rule(moves) + '}';
-    return text + "}\n";
+  /// An event, a quarter of a second, or the number of a stand-in that succeeds.
+  struct Move {
+    std::string name;
+    bool is_lucky = false;
+  };
+
+  std::string situation_after(const std::vector<Move>& way) {
+    NoGame game;
+    Loop loop;
+    StateMachine<NoGame> machine{loop, flow_, game};
+    machine.start();
+    for (const auto& [name, is_lucky] : way) {
+      fix_value(machine, "lucky", is_lucky ? 1 : 0);
+      if (name == "wait") {
+        loop.advance(250ms);
+      } else if (name.front() <= '9') {
+        end_target(machine, "Say#" + std::to_string(name.front() - '0' + 1), success());
+      } else {
+        machine.send(name);
+      }
+    }
+    return machine.finished() ? "end" : describe(machine);
   }
 
-  std::string rule(const Lines& moves) {
-    const std::string move = pick(moves);
-    std::string text =
-        '{' + (move.starts_with('{') ? move.substr(1, move.size() - 2) : "to: " + move);
-    if (one_in(2)) {
-      text += ", if: " + pick({"n < 2", "n != 1", "f", "not f", "n == 2 or f", "lucky",
-                               "not lucky and n > 0", "in c", "in b"});
-    }
-    if (one_in(2)) {
-      text += ", set: {" + pick({"n: (n + 1) % 3", "n: 0", "f: not f", "f: true"}) + '}';
-    }
-    return text + '}';
+  static std::string describe(const MachineRef& machine) {
+    std::string key;
+    const auto add_state = [&](const FlowView& flow, const StateView& view) {
+      (key += view.state->name) += view.suspended ? '-' : view.succeeded ? '!' : '+';
+      if (view.state->parent != nullptr && view.state->parent->parent == nullptr)
+        key += flow.running ? 'r' : 'o';
+      return true;
+    };
+    visit_view(inspect(machine), add_state, [&](const CommandView& command) {
+      ((key += '(') += command.name) += command.step;
+      key += command.wait.event.name;
+    });
+    for_each_chart(chart_of(machine), [&](const Chart& chart) {
+      for (const Value& value : variables_of(chart)) key += ' ' + text_of(value);
+    });
+    std::map<std::tuple<Wait, std::uint64_t>, std::string> line;
+    chart_of(machine).for_each_node([&](const Node& node) {
+      if (!node.is_in_line() || node.wait() == Wait::frame_end) return;
+      const auto left = node.wait() == Wait::timer ? node.time_left() / 250ms : 0;
+      line[{node.wait(), node.order}] = std::to_string(line.size()) + ':' + std::to_string(left);
+    });
+    for (const auto& [place, waiter] : line) key += ' ' + waiter;
+    return key;
   }
 
-  std::string pick(const Lines& choices) { return choices[random_() % choices.size()]; }
-  bool one_in(unsigned cases) { return random_() % cases == 0; }
-
-  Random random_;
+  const BareFlow& flow_;
+  std::vector<Move> moves_;
 };
 
-struct Luck {
-  bool is_lucky = false;
+class ProveRandomFlows : public Program {
+ protected:
+  static std::optional<std::uint64_t> asked_for() {
+    const char* const asked = std::getenv("SCENEFLOW_PROOFS");  // NOLINT(concurrency-mt-unsafe)
+    return asked != nullptr ? std::optional{std::stoull(asked)} : std::nullopt;
+  }
+
+  BareFlow make(std::uint64_t seed, bool has_more) {
+    QuestMaker maker{seed, has_more};
+    const std::string outer = maker.outer();
+    const std::string inner = maker.inner();
+    folder_.write("outer.yaml", outer);
+    folder_.write("inner.yaml", inner);
+    text_ = "seed " + std::to_string(seed) + '\n' + outer + inner;
+    return cli::load_bare_flow("outer.yaml", Exits::slow).value();
+  }
+
+  std::string text_;
 };
 
-/// A move is a digit: three events and a quarter of a second, each with and without luck.
-std::string situation_after(const Flow<Luck>& flow, const std::string& moves) {
-  Luck luck;
-  Loop loop;
-  StateMachine<Luck> machine{loop, flow, luck};
-  machine.start();
-  for (const char move : moves) {
-    luck.is_lucky = move >= '4';
-    const int kind = (move - '0') % 4;
-    kind == 3 ? loop.advance(250ms) : static_cast<void>(machine.send(std::string(1, "xyz"[kind])));
+TEST_F(ProveRandomFlows, BruteForceAgrees) {
+  const std::size_t most = asked_for() ? 1500 : 40;
+  std::map<bool, std::uint64_t> compared;
+  for (std::uint64_t seed = 0; seed < asked_for().value_or(24); ++seed) {
+    const BareFlow flow = make(seed, false);
+    const Proof proof = prove(flow, {.limit = most}).value();
+    const bool is_sound = proof.verdict == Proof::Verdict::sound;
+    if (proof.situations > most || (!is_sound && proof.verdict != Proof::Verdict::soft_lock))
+      continue;
+    const std::optional<bool> expected = BruteForce{flow}.can_always_end(most);
+    if (!expected) continue;
+    EXPECT_EQ(is_sound, *expected) << text_ << proof.script << proof.situation;
+    EXPECT_THAT(proof.script, Not(HasSubstr("# run cannot"))) << "its script must play: " << text_;
+    ++compared[is_sound];
   }
-  if (machine.finished()) return "end";
-  std::string key = std::to_string(machine.var<int>("n")) + (machine.var<bool>("f") ? 'f' : '-');
-  for (const char* state : {"a", "b", "m", "c", "d"}) {
-    key += machine.is_in(state) ? '+' : machine.is_suspended(state) ? 's' : '-';
-    key += std::to_string(machine.time_left(state).value_or(0s) / 250ms);
-  }
-  return key;
+  EXPECT_GT(compared[true], 0U);
+  EXPECT_GT(compared[false], 0U);
+  RecordProperty("compared", std::to_string(compared[true]) + " sound, " +
+                                 std::to_string(compared[false]) + " not");
 }
 
-bool can_always_end(const std::string& text) {
-  Registry<Luck> names;
-  names.guard("lucky", [](const Luck& luck) { return luck.is_lucky; });
-  const Flow<Luck> flow = parse_flow(text, names).value();
-  const char last_move = text.find("lucky") != std::string::npos ? '7' : '3';
-  std::map<std::string, Lines> sources{{situation_after(flow, ""), {}}};
-  std::vector<std::pair<std::string, std::string>> ways{{"", sources.begin()->first}};
-  for (std::size_t i = 0; i < ways.size(); ++i) {
-    const auto [way, from] = ways[i];
-    for (char move = '0'; move <= last_move && from != "end"; ++move) {
-      const auto [reached, is_new] = sources.try_emplace(situation_after(flow, way + move));
-      reached->second.push_back(from);
-      if (is_new) ways.emplace_back(way + move, reached->first);
-    }
+TEST_F(ProveRandomFlows, TheCacheChangesNothing) {
+  for (std::uint64_t seed = 0; seed < asked_for().value_or(3); ++seed) {
+    const BareFlow flow = make(seed, true);
+    ProofSettings settings{.limit = asked_for() ? 1500U : 100U};
+    if (seed % 3 == 1) settings.always = {"n < 2 or not f or not in p1"};
+    if (seed % 3 == 2) settings.reach = "d";
+    const Proof cached = prove(flow, settings).value();
+    settings.cache_bytes = 0;
+    const Proof played = prove(flow, settings).value();
+    EXPECT_EQ(std::tie(cached.verdict, cached.situations, cached.steps, cached.script),
+              std::tie(played.verdict, played.situations, played.steps, played.script))
+        << text_;
   }
-  for (Lines ending{"end"}; !ending.empty();) {
-    const auto taken = sources.extract(ending.back());
-    ending.pop_back();
-    if (taken) ending.insert(ending.end(), taken.mapped().begin(), taken.mapped().end());
-  }
-  return sources.empty();
-}
-
-// SCENEFLOW_PROOFS=5000 makes it a longer test.
-TEST(ProveByBruteForce, BothAgreeOnSmallRandomFlows) {
-  const char* const asked = std::getenv("SCENEFLOW_PROOFS");  // NOLINT(concurrency-mt-unsafe)
-  const std::uint64_t flows = asked != nullptr ? std::stoull(asked) : 12;
-  std::uint64_t sound = 0;
-  for (std::uint64_t seed = 0; seed < flows; ++seed) {
-    const std::string text = FlowMaker{seed}.make();
-    const detail::Proof proof = detail::prove(parsed(text).value(), {.refine_below = 100}).value();
-    const auto expected =
-        can_always_end(text) ? detail::Proof::Verdict::sound : detail::Proof::Verdict::soft_lock;
-    EXPECT_EQ(proof.verdict, expected) << "seed " << seed << '\n'
-                                       << text << proof.script << proof.detail;
-    EXPECT_THAT(proof.script, Not(HasSubstr("#"))) << "its script must play: seed " << seed;
-    sound += expected == detail::Proof::Verdict::sound ? 1 : 0;
-  }
-  EXPECT_GT(sound, flows / 10);
-  EXPECT_LT(sound, flows - flows / 10);
 }
 
 }  // namespace

@@ -69,6 +69,9 @@ TEST_F(Prove, ItKnowsEachPartOfASituation) {
        "{set: {late: true}}}}\n"
        "  c: {on: {out: {if: not late, to: end}}}",
        "# for run --slow-exits; send go; send bell"},
+      {"states:\n  a: {when: {is_night: {to: b, via: Fade}}, on: {out: {if: is_day, to: end}}}\n  "
+       "b: {}",
+       "# for run --slow-exits; set is_night true"},
       {"vars: {key: false}\nstates:\n  talk:\n    script: [{run: Say}, {wait: 1s}, {set: {key: "
        "true}}]\n"
        "    then: door\n    on: {leave: door}\n  door: {on: {open: {if: key, to: end}}}",
@@ -110,7 +113,7 @@ states:
       rest: {}
   pit: {})",
                     {"--limit", "150"}),
-              HasSubstr("Where timers race, the game acts at multiples of "));
+              StartsWith("Soft lock: "));
   EXPECT_EQ(script(), "wait 1s; send work");
 }
 
@@ -126,6 +129,85 @@ states:
   pit: {})",
                     {"--limit", "150"}),
               StartsWith("Soft lock: the end cannot be reached in "));
+}
+
+TEST_F(Prove, ItIsExactHoweverTightTheTimingIs) {
+  // Three timers of 1s that start one after the other while the first runs, with none of them
+  // at the same moment as another, need more than halves of a second.
+  EXPECT_THAT(prove(R"(vars: {rung: 0}
+states:
+  race:
+    regions:
+      a: {states: {a0: {after: {1s: {to: a1, set: {rung: 1}}}}, a1: {}}}
+      b: {states: {b0: {on: {b: {if: rung == 0, to: b1}}}, b1: {after: {1s: b2}}, b2: {}}}
+      c: {states: {c0: {on: {c: {if: rung == 0, to: c1}}}, c1: {after: {1s: c2}}, c2: {}}}
+    on:
+      look: [{if: rung == 1 and in b1 and in c1, set: {rung: 2}}, {if: rung == 2 and in b2 and in c1, to: pit}]
+      out: end
+  pit: {})"),
+              StartsWith("Soft lock: the end cannot be reached in pit"));
+  EXPECT_EQ(script(),
+            "wait 500ms; send b; wait 250ms; send c; wait 250ms; send look; wait 500ms; send look");
+}
+
+TEST_F(Prove, ItProvesARaceButOnlySamplesOneWithASuspendedTimer) {
+  const std::string flow = R"(states:
+  day:
+    after: {3s: end}
+    states:
+      idle: {on: {work: job}}
+      menu: {on: {close: {pop: true}}}
+      job: {after: {2s: idle})";
+  EXPECT_THAT(prove(flow + '}'), testing::AllOf(StartsWith("Proved"), Not(HasSubstr("assumes"))));
+  EXPECT_THAT(
+      prove(flow + ", on: {open: {push: menu}}}"),
+      testing::AllOf(StartsWith("Not proved: nothing was found in "),
+                     HasSubstr("not every timing was tried"), HasSubstr("at multiples of 500ms")));
+}
+
+TEST_F(Prove, ItAsksWhetherAQuestThatIsNotLostCanBeWon) {
+  const std::string flow = R"(vars: {keys: 1}
+states:
+  late: {final: true}
+  cellar:
+    after: {1min: late}
+    on: {door: {if: keys > 0, to: end})";
+  const Lines options{"--reach", "end", "--unless", "late"};
+  EXPECT_EQ(
+      prove("initial: cellar\n" + flow + '}', options),
+      "Proved for 2 situations: 'end' can always be reached, unless it has entered 'late'.\n");
+  EXPECT_THAT(prove("initial: cellar\n" + flow + ", chest: {set: {keys: 0}}}", options),
+              StartsWith("Soft lock: 'end' cannot be reached in cellar, with keys = 0."));
+  EXPECT_EQ(script(), "send chest");
+}
+
+TEST_F(Prove, APathTellsTwoRunsOfOneFileApart) {
+  folder_.write("fetch.yaml", R"(sceneflow: 2
+vars: {item: none, n: 0}
+states:
+  gather: {on: {pick: {if: event == item and n < 2, set: {n: n + 1}}}, when: {n == 2 and item != 'rue': done}}
+  done: {}
+)");
+  const std::string flow = R"(states:
+  town:
+    on: {out: end}
+    regions:
+      one: {flow: fetch.yaml, args: {item: sage}}
+      two: {flow: fetch.yaml, args: {item: rue}})";
+  EXPECT_THAT(
+      prove(flow, {"--reach", "one/done", "--unless", "end", "--always", "one/n + two/n/2 <= 3"}),
+      StartsWith("Proved"));
+  EXPECT_THAT(prove(flow, {"--reach", "two/done", "--unless", "end"}),
+              HasSubstr("That is so from the start."));
+  EXPECT_THAT(prove(flow, {"--always", "two/n == 0 or not in one/done"}), StartsWith("Broken: "));
+  prove(flow, {"--always", "one/m > 0"});
+  EXPECT_THAT(err_, HasSubstr("there is no variable 'm'; did you mean 'n'?"));
+  EXPECT_EQ(
+      call({"run", "quest.yaml", "send pick sage", "send pick sage", "expect one/done two/gather"}),
+      Exit::fine)
+      << err_;
+  EXPECT_EQ(call({"run", "quest.yaml", "send pick sage", "send pick sage", "expect two/done"}),
+            Exit::problem);
 }
 
 TEST_F(Prove, AFailureBranchIsAnEndButNotTheStateToReach) {

@@ -25,9 +25,10 @@ class Cancellations : public Stage {
       auto slot = asio::get_associated_cancellation_slot(handler);
       auto kept = std::make_shared<decltype(handler)>(std::move(handler));
       in_flight.push_back(kept);
-      slot.assign([this, takes, waiting = kept.get()](Kind asked) {
+      slot.assign([this, takes, waiting = kept.get()](Kind asked) mutable {
         requests.push_back(asked == Kind::terminal ? "terminal" : "mild");
-        if ((asked & takes) != Kind::none) asio::post(std::move(*waiting));
+        if (waiting == nullptr || (asked & takes) == Kind::none) return;
+        asio::post(std::move(*std::exchange(waiting, nullptr)));
       });
     };
     return asio::async_initiate<decltype(use_command), void()>(start, use_command);

@@ -136,6 +136,42 @@ TEST(Version2, AKeyInAFileOfVersion1IsToldWhatToAdd) {
                           "'sceneflow: 2' at the top of the file"));
 }
 
+TEST(Version2, WhatLoadsButIsLikelyASlipGetsAWarning) {
+  const auto warnings_of = [](const std::string& text) {
+    const auto flow = parsed(text);
+    Lines all = problems_in(flow);
+    for (const sceneflow::Problem& each : flow.warnings()) all.push_back(each.message);
+    return all;
+  };
+  for (const auto& [text, expected] : std::vector<Case>{
+           {"{then: {set: {ready: yes}, to: b}}",
+            "'yes' is no variable, so the game must have a guard of that name; did you mean true?"},
+           {"{run: Say, args: {text: Well, hello}, then: b}",
+            "inside { } a comma ends a text, so 'hello' is a key without a value; put double "
+            "quotes around all of the text"},
+           {"{enter: {send: opned}, on: {opened: b}}",
+            "no state or line takes the event 'opned'; did you mean 'opened'?"},
+           {"{enter: {send: {paid: {coins: 1}}}, on: {paid: {if: event.cions > 0, to: b}}}",
+            "the flow sends 'paid' without 'cions'; did you mean 'coins'?"},
+           {"{on: {paid: [{if: event.coins > 9, to: b}, {if: event.cions > 0}]}}",
+            "elsewhere 'paid' has no 'cions'; did you mean 'coins'?"}}) {
+    EXPECT_THAT(warnings_of(with_state(text)), ElementsAre(expected));
+  }
+  EXPECT_THAT(
+      warnings_of("sceneflow: 2\nvars: {met: off}\nstates: {a: {final: true}}"),
+      ElementsAre("'off' makes this a text; write false for a boolean, or put quotes around it"));
+  for (const char* text :
+       {"{run: Say, args: {text: \"Well, hello\", loud: , n: 1}, then: b}",
+        "{enter: {send: [door1, door_open, quest.done]}, on: {door2: b, door_shut: b, quest: b}}",
+        "{on: {moved: {if: event.from_x < event.from_y, to: b}}}"}) {
+    EXPECT_THAT(warnings_of(with_state(text)), IsEmpty()) << text;
+  }
+  EXPECT_THAT(warnings_of("states: {a: {run: Say, args: {text: Well, hello}, final: true}}"),
+              IsEmpty());
+  EXPECT_THAT(problems_of(with_state("{run: Say, args: {text: Who goes there?}}")),
+              ElementsAre(testing::EndsWith("a text with a ? needs double quotes around it")));
+}
+
 TEST(Version2, AMistakeHasItsPlaceAndTheNearestName) {
   for (const auto& [text, expected] : std::vector<Case>{
            {"{then: {if: 1 < herb}}", "4:22: there is no variable 'herb'; did you mean 'herbs'?"},
@@ -144,7 +180,11 @@ TEST(Version2, AMistakeHasItsPlaceAndTheNearestName) {
            {"{run: A, args: {n: a $itm}}",
             "4:27: there is no variable 'itm'; did you mean 'item'?"},
            {"{when: {\"herbs = 3\": b}}", "4:21: '=' is no operator; did you mean '=='?"},
-           {"{then: {set: {ready: 1}}}", "4:27: 'ready' is a boolean, and this is an integer"},
+           {"{then: {set: {ready: 1}}}",
+            "4:27: 'ready' was declared as a boolean, so it cannot be set to an integer"},
+           {"{fail: too late}",
+            "4:7: a state has no key 'fail'; that is a line of a script, as in script: [{fail: "
+            "...}]"},
            {"{then: {set: herbs}}", "4:19: 'set' needs a map from variables to values"},
            {"{then: {set: {herbs: }}}", "4:20: 'herbs' needs an expression"},
            {"{then: {do: give, args: x}}", "4:24: 'args' needs a command or an event to go to"},

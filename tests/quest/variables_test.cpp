@@ -133,7 +133,9 @@ TEST(Variables, AMistakeIsAnErrorAtLoad) {
        "4:24: there is no variable, guard or score 'herbz'; did you mean 'herbs'?"},
       {"{on: {x: {if: herbs, to: b}}}", "4:20: a condition is a boolean, and this is an integer"},
       {"{on: {x: {set: {herb: 1}}}}", "4:22: there is no variable 'herb'; did you mean 'herbs'?"},
-      {"{on: {x: {set: {herbs: 0.5}}}}", "4:29: 'herbs' is an integer, and this is a number"},
+      {"{on: {x: {set: {herbs: 0.5}}}}",
+       "4:29: 'herbs' was declared as an integer, so it cannot be set to a number; for fractions, "
+       "give it a first value such as 0.0"},
       {"{on: {x: {set: {item: 'potion'}}}}",
        "4:29: there is no variable, guard or score 'potion'; YAML drops the outer quotes, so write "
        "a text as \"'potion'\""},

@@ -36,16 +36,11 @@ std::size_t edits_between(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-}  // namespace
-
-std::string in_quotes(std::string_view name) {
-  return '\'' + abridged(name, longest_quoted) + '\'';
-}
-
-std::string suggestion(std::string_view name, std::span<const std::string_view> known) {
+std::string suggest_within(std::size_t most_edits, std::string_view name,
+                           std::span<const std::string_view> known) {
   if (name.size() > longest_compared) return {};
   std::string_view nearest;
-  std::size_t fewest = name.size() / 3 + 2;
+  std::size_t fewest = most_edits + 1;
   std::size_t work = 0;
   for (const std::string_view candidate : known) {
     if (candidate.size() >= name.size() + fewest || candidate.size() + fewest <= name.size()) {
@@ -59,6 +54,29 @@ std::string suggestion(std::string_view name, std::span<const std::string_view> 
     }
   }
   return nearest.empty() ? std::string{} : "; did you mean " + in_quotes(nearest) + '?';
+}
+
+}  // namespace
+
+std::string in_quotes(std::string_view name) {
+  return '\'' + abridged(name, longest_quoted) + '\'';
+}
+
+std::string suggestion(std::string_view name, std::span<const std::string_view> known) {
+  return suggest_within(name.size() / 3 + 1, name, known);
+}
+
+std::string typo_suggestion(std::string_view name, std::span<const std::string_view> known) {
+  return suggest_within(name.size() < 4 ? 0 : name.size() < 7 ? 1 : 2, name, known);
+}
+
+std::optional<bool> boolean_meant_by(std::string_view word) noexcept {
+  const auto is = [word](std::string_view other) {
+    return std::ranges::equal(word, other, {}, folded);
+  };
+  if (is("yes") || is("on") || is("true")) return true;
+  if (is("no") || is("off") || is("false")) return false;
+  return std::nullopt;
 }
 
 }  // namespace sceneflow::detail

@@ -45,7 +45,7 @@ std::string words_for(const Action& action) {
     case Action::Kind::log:
       return "log";
     case Action::Kind::set:
-      return action.variable.name + " = " +
+      return action.variable->name + " = " +
              (action.expression ? words_for(*action.expression) : "");
     case Action::Kind::send_up:
       return "send up " + event_words(action);

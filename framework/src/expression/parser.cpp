@@ -39,12 +39,15 @@ constexpr std::size_t most_words_in_a_name = 16;
 
 constexpr bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }
 
-/// Words with `-`, `.` or `:` between them, as the name of a state or a guard may have.
-std::string_view leading_words(std::string_view text) {
+/// What may stand between the words of a state's or guard's name, and of a path into an inner flow.
+constexpr std::string_view name_marks = "-.:";
+constexpr std::string_view path_marks = "-.:/";
+
+std::string_view leading_words(std::string_view text, std::string_view marks) {
   std::size_t size = leading_word(text).size();
   for (std::size_t words = 1; words < most_words_in_a_name && size + 1 < text.size(); ++words) {
     const std::size_t next = leading_word(text.substr(size + 1)).size();
-    if (next == 0 || std::string_view{"-.:"}.find(text[size]) == std::string_view::npos) break;
+    if (next == 0 || marks.find(text[size]) == std::string_view::npos) break;
     size += next + 1;
   }
   return text.substr(0, size);
@@ -226,7 +229,7 @@ class ExpressionParser {
   void state(std::size_t offset) {
     if (at_end()) return refuse(here(), "the name of a state is missing here");
     const std::size_t name_offset = here();
-    std::string name{leading_words(rest_)};
+    std::string name{leading_words(rest_, path_marks)};
     rest_.remove_prefix(name.size());
     if (name.empty() && (rest_.starts_with('\'') || rest_.starts_with('"'))) name = quoted_text();
     if (mistake_) return;
@@ -254,14 +257,13 @@ class ExpressionParser {
 
   /// The longest name that is known, so that `has-key` can be a guard and `herbs-1` a difference.
   void name(std::size_t offset) {
-    const std::string_view whole = leading_words(rest_);
-    std::string_view name = whole;
+    std::string_view name = leading_words(rest_, path_marks);
     std::optional<Meaning> meaning = names_.find(name);
     while (!meaning && !is_identifier(name)) {
-      name = name.substr(0, name.find_last_of("-.:"));
+      name = name.substr(0, name.find_last_of(path_marks));
       meaning = names_.find(name);
     }
-    if (!meaning) name = whole;
+    if (!meaning) name = leading_words(rest_, name_marks);
     rest_.remove_prefix(name.size());
     if (take("(")) {
       return refuse(offset, "an expression calls no functions, so " + in_quotes(name) +

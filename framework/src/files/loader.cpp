@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "core/names.hpp"
+#include "files/common/check_events.hpp"
 #include "files/scxml/reader.hpp"
 #include "files/yaml/reader.hpp"
 
@@ -39,6 +40,7 @@ Loaded Loader::sketch(const fs::path& path) && {
 
 Loaded Loader::parse(std::string_view bytes, const fs::path& path) && {
   SharedDefinition definition = compile_file(bytes, {path, identity_of(path)});
+  if (definition) add_problems(check_events(*definition));
   return {std::move(definition), Result<void>{std::move(problems_)}};
 }
 

@@ -125,11 +125,20 @@ class ExpressionCompiler {
   }
 
   void compile_assignment(Action& action, EventAtHand event) {
-    const Variable* variable = resolve(action.variable);
-    if (variable != nullptr && action.expression &&
-        compile(*action.expression, variable->type, event) != nullptr) {
-      has_type(*action.expression, variable->type, in_quotes(variable->name));
+    const Variable* variable = resolve(*action.variable);
+    if (variable == nullptr || !action.expression) return;
+    const ValueType type = variable->type;
+    const Term* term = compile(*action.expression, type, event);
+    if (term == nullptr || can_take(type, term->root().type)) return;
+    const ValueType given = term->root().type;
+    std::string message = in_quotes(variable->name) + " was declared as " + with_article(type) +
+                          ", so it cannot be set to " + with_article(given);
+    if (type == ValueType::integer && given == ValueType::number) {
+      message += "; for fractions, give it a first value such as 0.0";
+    } else if (type == ValueType::duration && can_take(ValueType::number, given)) {
+      message += "; a duration needs a unit";
     }
+    refuse(*action.expression, type, {0, std::move(message)});
   }
 
   void compile_log(Action& action) {
@@ -139,7 +148,8 @@ class ExpressionCompiler {
     const auto calls = [](const Operation& each) { return calls_the_game(each.op); };
     if (term == nullptr || model_.variables.empty() ||
         std::ranges::any_of(term->operations, calls)) {
-      return action.expression.reset();
+      action.expression = {};
+      return;
     }
     action.expression->term = std::make_shared<const Term>(std::move(*term));
   }

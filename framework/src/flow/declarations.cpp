@@ -71,8 +71,9 @@ void infer_late_types(Model& model, FlowVocabulary& names) {
     return names.compile(expression, wanted, FlowVocabulary::Guesses::guards);
   };
   const auto assignments = [&](const Action& action, EventAtHand /*event*/) {
-    const VariableId id = model.find_variable(action.variable.name);
-    if (action.kind != Action::Kind::set || !action.expression || id == no_variable) return;
+    const VariableId id =
+        action.variable ? model.find_variable(action.variable->name) : no_variable;
+    if (!action.expression || id == no_variable) return;
     const auto compiled = learn_from(*action.expression, model.variables[id].type);
     const Term* term = std::get_if<Term>(&compiled);
     if (term != nullptr && !term->is_guessed) names.learn(id, term->root().type);

@@ -8,6 +8,12 @@ namespace {
 // A suggestion reads every name, so a flow that is wrong throughout gets only the first ones.
 constexpr std::size_t most_compared = 500'000;
 
+/// For the words that are booleans in older YAML, and in other languages.
+std::string boolean_advice(std::string_view name) {
+  const std::optional<bool> meant = boolean_meant_by(name);
+  return !meant ? "" : *meant ? "; did you mean true?" : "; did you mean false?";
+}
+
 }  // namespace
 
 std::variant<Term, Mistake> FlowVocabulary::compile(const Expression& expression, ValueType wanted,
@@ -96,6 +102,7 @@ std::string FlowVocabulary::unknown_variable(std::string_view name) {
 }
 
 std::string FlowVocabulary::nearest(std::string_view name, bool of_the_game_too) {
+  if (std::string advice = boolean_advice(name); !advice.empty()) return advice;
   if (compared_ >= most_compared) return {};
   std::vector<std::string_view> known;
   for (const auto& entry : model_.variable_ids) known.push_back(entry.first);

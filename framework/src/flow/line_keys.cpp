@@ -75,7 +75,7 @@ class ContentHash {
     add_number(static_cast<std::int64_t>(action.kind));
     add(action.callback.name);
     add(action.text);
-    add(action.variable.name);
+    add(action.variable ? action.variable->name : std::string{});
     if (action.args) add(*action.args);
     if (action.expression) add(*action.expression);
     for (const Action::Branch& branch : action.branches) {

@@ -105,21 +105,22 @@ struct Action {
   };
 
   Kind kind = Kind::call;
-  Callback callback;             // call
-  std::string text;              // raise, send, send_up: the event; log: as it was written
-  std::string id;                // send, cancel: the id of the send; log: the label
-  Duration delay{};              // send
+  bool retimes = false;  // compiled: an entry action of a state whose `after` has a variable
+  Callback callback;     // call
+  std::string text;      // raise, send, send_up: the event; log: as it was written
+  std::string id;        // send, cancel: the id of the send; log: the label
+  Duration delay{};      // send
   std::vector<Branch> branches;  // choose
   Place place;
   /// call: what `{give: {item: potion}}` gives it, and nothing for a bare name.
   /// raise, send, send_up: the payload, which is a `std::string` if this is a text.
   std::optional<Args> args{};
   std::vector<Parameter> parameters{};  // raise, send, send_up: the payload, in place of `args`
-  VariableReference variable{};         // set, which has one; a map of several is several actions
+  HeapOptional<VariableReference>
+      variable{};  // set, which has one; a map of several is several actions
   /// set: the value. raise, send, send_up: a text payload, in place of `args`.
   /// log: what to log in place of `text`; `compile` drops one that it cannot read, without a word.
-  std::optional<Expression> expression{};
-  bool retimes = false;  // compiled: an entry action of a state whose `after` has a variable
+  HeapOptional<Expression> expression{};
 };
 
 /// The events that a transition takes or a state defers.
@@ -186,6 +187,7 @@ struct Transition {
   Move move = Move::unfinished;
   std::vector<Target> targets;  // Move::to has several if it names a state in several regions
   bool reenter = false;
+  bool keeps_parallel = false;  // from a region to itself: the regions restart, their parent stays
   bool consume = false;
   bool keep_running = false;      // Move::push: the commands under it are not paused
   bool own_success_only = false;  // not when the state succeeds because its children are complete

@@ -239,8 +239,9 @@ void Table::add_routes(Rule& rule, const CompiledState& source) {
   std::vector<StateId> ids;
   for (const Target& target : transition.targets) ids.push_back(target.state.id);
   const std::span<const StateId> targets = add_ids(std::move(ids));
-  const Reach reach = rule.move == Move::to ? reach_of(source, targets, transition.reenter)
-                                            : states_[targets.front()].parent->inside();
+  const Reach reach = rule.move == Move::to && !transition.keeps_parallel
+                          ? reach_of(source, targets, transition.reenter)
+                          : states_[targets.front()].parent->inside();
   rule.route = route_to(reach, targets);
   if (rule.polled && can_coincide(source, states_[targets.front()])) rule.only_calls_guards = false;
 }

@@ -98,7 +98,7 @@ bool run_send(Chart& chart, const Action& action, Activation& state, const Cause
 bool run_set(Chart& chart, const Action& action, Activation& state, const Cause& cause) {
   std::optional<Value> value = value_of(chart, cause, {}, *action.expression, state);
   if (!value) return false;
-  set_variable_now(chart, action.variable.id, std::move(*value));
+  set_variable_now(chart, action.variable->id, std::move(*value));
   if (action.retimes && chart.running()) state.node->start_timers(state.node->age());
   return true;
 }

@@ -45,6 +45,7 @@ Enabled ask_guard(Chart& chart, const Cause& cause, GuardMode mode, const Guard&
         evaluate(chart, cause, mode, guard.callback, state, guard.args ? &*guard.args : nullptr);
     if (!value || was_running != chart.running()) return Enabled::failed;
   } else if (guard.kind == Guard::Kind::in_state) {
+    if (Oracle* oracle = oracle_of(chart)) oracle->on_read_state(chart, guard.state.id);
     value = chart.find(chart.table()[guard.state.id]) != nullptr ? 1 : 0;
   } else if (guard.expression) {
     return ask_expression(chart, cause, mode, *guard.expression, state);

@@ -10,13 +10,19 @@
 
 namespace sceneflow::detail {
 
-/// Answers in place of all the game's guards and scores, and of chance.
+/// Answers in place of all the game's guards and scores, and of chance. It also hears of all that
+/// a flow reads, since the prover takes a step to depend on nothing else.
 class Oracle {
  public:
   /// `args` are as the file has them, and null for a bare name.
   virtual double answer(const Callback& asked, const Args* args) = 0;
   /// From 0 up to 1, as `Random::unit` gives.
   virtual double draw(std::span<const Target> targets) = 0;
+
+  virtual void on_read(const Chart& chart, const Term& term, const Activation& reader) = 0;
+  /// Outside an expression: for a `$name`, and for a guard that is only `in STATE`.
+  virtual void on_read_variable(const Chart& chart, VariableId variable) = 0;
+  virtual void on_read_state(const Chart& chart, StateId state) = 0;
 
  protected:
   ~Oracle() = default;
@@ -118,6 +124,13 @@ SCENEFLOW_INLINE void tell_each(Chart& chart, unsigned interest, const Message& 
   if (chart.is_inner) return tell_each_in_inner_flow(chart, interest, Message{message});
   chart.parts.find<Instrumentation>()->for_each_monitor(
       interest, [&](Monitor& monitor) { tell(chart, monitor, message); });
+}
+
+/// Null unless the machine consults one.
+inline Oracle* oracle_of(const Chart& chart) noexcept {
+  if (!chart.is_watched_for(Interest::overrides)) [[likely]]
+    return nullptr;
+  return chart.outermost().parts.find<Instrumentation>()->oracle();
 }
 
 /// Whether it is a spawned flow, or an inner flow of one.

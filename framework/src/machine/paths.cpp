@@ -59,14 +59,7 @@ struct PathEnd {
   }
 };
 
-}  // namespace
-
-const Value& VariablePlace::value() const noexcept {
-  return chart != nullptr ? variables_of(*chart)[id] : flow->first_values[id];
-}
-
-Result<VariablePlace> locate_variable(Chart& chart, std::string_view path) {
-  PathEnd end{chart.definition().get(), &chart, path};
+Result<VariablePlace> variable_at(PathEnd end) {
   while (end.name.find('/') != end.name.npos) {
     if (!end.descend()) return Result<VariablePlace>{failure(end.dead_end())};
   }
@@ -74,6 +67,20 @@ Result<VariablePlace> locate_variable(Chart& chart, std::string_view path) {
   const VariableId id = model.find_variable(end.name);
   if (id == no_variable) return Result<VariablePlace>{failure(unknown_variable(model, end.name))};
   return {VariablePlace{&model, end.chart, id}, {}};
+}
+
+}  // namespace
+
+const Value& VariablePlace::value() const noexcept {
+  return chart != nullptr ? variables_of(*chart)[id] : flow->first_values[id];
+}
+
+Result<VariablePlace> locate_variable(Chart& chart, std::string_view path) {
+  return variable_at({chart.definition().get(), &chart, path});
+}
+
+Result<VariablePlace> locate_variable(const Definition& flow, std::string_view path) {
+  return variable_at({&flow, nullptr, path});
 }
 
 Result<StatePlace> locate_state(Chart& chart, std::string_view path) {

@@ -31,6 +31,7 @@ SCENEFLOW_API Result<VariablePlace> locate_variable(Chart& chart, std::string_vi
 SCENEFLOW_API Result<StatePlace> locate_state(Chart& chart, std::string_view path);
 
 /// Whatever is running.
+SCENEFLOW_API Result<VariablePlace> locate_variable(const Definition& flow, std::string_view path);
 SCENEFLOW_API Result<const CompiledState*> locate_state(const Definition& flow,
                                                         std::string_view path);
 

@@ -34,8 +34,7 @@ std::optional<const Route*> best_route(Chart& chart, const Cause& cause, GuardMo
 }
 
 double draw_share(Chart& chart, std::span<const Target> targets) {
-  Oracle* oracle =
-      chart.is_watched_for(Interest::overrides) ? Instrumentation::of(chart).oracle() : nullptr;
+  Oracle* oracle = oracle_of(chart);
   return oracle != nullptr ? oracle->draw(targets) : chart.scheduler.random.unit();
 }
 

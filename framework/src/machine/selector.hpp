@@ -138,10 +138,11 @@ class Selector {
     } else if (topic == Topic::eventless || !rule.guards.empty()) {
       const bool only_calls =
           rule.only_calls_guards && (topic == Topic::eventless ? polls_plainly_ : asks_plainly());
-      const Enabled answer = only_calls ? call_guards(chart_, cause_, mode_, rule.guards, state)
-                             : rule.is_decision && !chart_.parts.has_any<Suspensions>()
-                                 ? decide(chart_, rule)
-                                 : ask_with_care(chart_, cause_, mode_, rule, state);
+      const Enabled answer =
+          only_calls ? call_guards(chart_, cause_, mode_, rule.guards, state)
+          : rule.is_decision && !chart_.parts.has_any<Suspensions>(Interest::overrides)
+              ? decide(chart_, rule)
+              : ask_with_care(chart_, cause_, mode_, rule, state);
       if (answer == Enabled::no) return Verdict::none;
       if (answer == Enabled::failed) return Verdict::failed;
     }

@@ -14,7 +14,7 @@ Duration delay_of(const Rule& rule, const Chart& chart, std::span<const SavedVar
   const auto saved = std::ranges::find(known, variable->name, &SavedVariable::name);
   const VariableId id = chart.definition()->model.find_variable(variable->name);
   const Value* value = saved != known.end() ? &saved->value
-                       : id != no_variable  ? &variables_of(chart)[id]
+                       : id != no_variable  ? &read_variable(chart, id)
                                             : nullptr;
   if (value == nullptr || value->type != ValueType::duration) return rule.delay;
   return std::max(Duration{value->whole}, Duration::zero());

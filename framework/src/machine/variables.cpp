@@ -4,9 +4,15 @@
 
 #include "expression/evaluator.hpp"
 #include "expression/placeholders.hpp"
+#include "machine/instrumentation.hpp"
 
 namespace sceneflow::detail {
 namespace {
+
+const Term& read_term(const Chart& chart, const Expression& expression, const Activation& reader) {
+  if (Oracle* oracle = oracle_of(chart)) oracle->on_read(chart, *expression.term, reader);
+  return *expression.term;
+}
 
 class ChartEvaluator final : public Evaluator {
  public:
@@ -47,6 +53,11 @@ class ChartEvaluator final : public Evaluator {
 
 }  // namespace
 
+const Value& read_variable(const Chart& chart, VariableId id) {
+  if (Oracle* oracle = oracle_of(chart)) oracle->on_read_variable(chart, id);
+  return variables_of(chart)[id];
+}
+
 void set_variable(Chart& chart, VariableId id, Value value) {
   const ValueType type = chart.definition()->model.variables[id].type;
   SCENEFLOW_ASSERT(can_take(type, value.type) && is_valid(value), "a variable keeps its type");
@@ -66,7 +77,7 @@ void set_variable_now(Chart& chart, VariableId id, Value value) {
 
 Enabled ask_expression(Chart& chart, const Cause& cause, GuardMode mode,
                        const Expression& condition, Activation& state) noexcept {
-  if (const Decision& decision = condition.term->decision; !decision.empty()) {
+  if (const Decision& decision = read_term(chart, condition, state).decision; !decision.empty()) {
     return decision.holds(variables_of(chart).data()) ? Enabled::yes : Enabled::no;
   }
   ChartEvaluator evaluator{chart, cause, mode, state};
@@ -89,7 +100,7 @@ std::optional<double> evaluate(Chart& chart, const Cause& cause, GuardMode mode,
   std::optional<double> answer;
   attempt(
       [&] {
-        const double number = evaluator.number(score.term->root());
+        const double number = evaluator.number(read_term(chart, score, state).root());
         if (is_fault(evaluator.trouble())) return evaluator.report(score);
         const bool has_value = evaluator.trouble() == Trouble::none;
         answer = has_value ? number : std::numeric_limits<double>::quiet_NaN();
@@ -101,7 +112,7 @@ std::optional<double> evaluate(Chart& chart, const Cause& cause, GuardMode mode,
 std::optional<Value> value_of(Chart& chart, const Cause& cause, GuardMode mode,
                               const Expression& expression, Activation& state) {
   ChartEvaluator evaluator{chart, cause, mode, state};
-  Value value = evaluator.value(expression.term->root());
+  Value value = evaluator.value(read_term(chart, expression, state).root());
   if (evaluator.trouble() == Trouble::none) return value;
   evaluator.report(expression);
   return std::nullopt;
@@ -128,7 +139,7 @@ std::optional<Args> with_values(const Chart& chart, const Args& args) {
   const Model& model = chart.definition()->model;
   if (!model.expands_args) return args;
   return expand_placeholders(args, [&](std::string_view name) -> const Value& {
-    return variables_of(chart)[model.find_variable(name)];
+    return read_variable(chart, model.find_variable(name));
   });
 }
 

@@ -17,10 +17,13 @@ struct Variables final : Part<Variables, PartId::variables> {
   std::vector<Value> values;  // by VariableId
 };
 
+/// For saves and tools. The flow itself reads them only by the calls below, which tell the oracle.
 inline std::span<const Value> variables_of(const Chart& chart) noexcept {
   const Variables* own = chart.parts.find<Variables>();
   return own != nullptr ? own->values : chart.definition()->model.first_values;
 }
+
+SCENEFLOW_API const Value& read_variable(const Chart& chart, VariableId id);
 
 /// The variable can take the value.
 SCENEFLOW_API void set_variable(Chart& chart, VariableId id, Value value);

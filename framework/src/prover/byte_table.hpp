@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -14,6 +15,8 @@ class ByteTable {
  public:
   /// Its number, and whether it is new.
   std::pair<std::uint32_t, bool> add(std::string_view bytes);
+
+  [[nodiscard]] std::optional<std::uint32_t> find(std::string_view bytes) const noexcept;
 
   /// Valid until the next `add`.
   [[nodiscard]] std::string_view operator[](std::uint32_t id) const noexcept {
@@ -36,6 +39,8 @@ class ByteTable {
     std::uint32_t id = vacant;
   };
 
+  /// Where it is, or else where it belongs.
+  [[nodiscard]] std::size_t slot_for(std::string_view bytes, std::uint32_t hash) const noexcept;
   void grow();
 
   std::string bytes_;

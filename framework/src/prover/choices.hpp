@@ -4,7 +4,6 @@
 #include <string_view>
 #include <vector>
 
-#include "machine/instrumentation.hpp"
 #include "prover/survey.hpp"
 
 namespace sceneflow::detail::proving {
@@ -19,7 +18,7 @@ struct Answer {
 /// Answers for the game's guards and scores, and for chance. A step is taken again and again, until
 /// it has had every combination of answers to what it asks. Within one step, the same question gets
 /// the same answer.
-class Choices final : public Oracle {
+class Choices {
  public:
   struct Fork {
     std::size_t taken;
@@ -33,6 +32,10 @@ class Choices final : public Oracle {
   void begin_step() noexcept;
   void end_step() noexcept { is_in_step_ = false; }
 
+  // As an `Oracle` has them.
+  double answer(const Callback& asked, const Args* args);
+  double draw(std::span<const Target> targets);
+
   /// Of the last step.
   [[nodiscard]] std::span<const Answer> answers() const noexcept { return answers_; }
 
@@ -42,8 +45,6 @@ class Choices final : public Oracle {
   Forks forks;  // that the next step takes, as far as they go
 
  private:
-  double answer(const Callback& asked, const Args* args) override;
-  double draw(std::span<const Target> targets) override;
   std::size_t choose(std::size_t ways);
 
   const Survey& survey_;

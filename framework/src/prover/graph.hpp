@@ -24,6 +24,7 @@ class Graph {
   void close_node() { ends_.push_back(edges_.size()); }
 
   [[nodiscard]] NodeId closed() const noexcept { return static_cast<NodeId>(ends_.size() - 1); }
+  [[nodiscard]] std::size_t edge_count() const noexcept { return edges_.size(); }
   [[nodiscard]] std::size_t memory() const noexcept;
 
   /// Also marks each node from which a marked one can be reached.

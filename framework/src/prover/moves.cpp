@@ -1,7 +1,6 @@
 #include "prover/moves.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "quest/commands.hpp"
 #include "script/known_names.hpp"
@@ -9,110 +8,129 @@
 
 namespace sceneflow::detail::proving {
 
-Moves::Moves(const Survey& survey, const std::vector<Step>& sends, Pace pace, bool fail_anything)
-    : survey_(survey),
-      pace_(std::move(pace)),
-      fail_anything_(fail_anything),
-      moves_(1),
-      racing_(pace_.racing) {
+Moves::Moves(const Survey& survey, const Layout& layout, const std::vector<Step>& sends,
+             bool fail_anything)
+    : survey_(survey), layout_(layout), fail_anything_(fail_anything), moves_(1) {
   KnownNames names;
   names.add(*survey.flows.front());
   for (const Step& send : sends) {
+    if (!send.text) ids_[{send.kind, send.name, trunk, 0}] = static_cast<MoveId>(moves_.size());
     moves_.push_back(
         {send, send.text ? untyped_event(send.name, *send.text, names) : Event{send.name}});
   }
   sends_end_ = static_cast<MoveId>(moves_.size());
 }
 
-Moves::Offer Moves::offered_by(const FlowView& view, bool needs_frame) {
-  offer_ = {};
-  timers_.clear();
-  stand_ins_.clear();
-  look_at(view.root, false);
-  add_outcomes(view);
-  add_wait();
-  if (needs_frame) add({});
-  counts_frames_ = counts_frames_ || needs_frame;
-  std::ranges::sort(offer_.moves);
-  offer_.moves.erase(std::ranges::unique(offer_.moves).begin(), offer_.moves.end());
-  return std::move(offer_);
+std::vector<Offer> Moves::offers_of(const FlowView& view) {
+  offers_.assign(layout_.regions.size(), {});
+  stand_ins_.assign(layout_.regions.size(), {});
+  listeners_.clear();
+  look_at(view.root, {trunk, false, false});
+  for (Offer& offer : offers_) {
+    offer.moves.insert(offer.moves.end(), offer.awaited.begin(), offer.awaited.end());
+    std::ranges::sort(offer.moves);
+    offer.moves.erase(std::ranges::unique(offer.moves).begin(), offer.moves.end());
+  }
+  return std::move(offers_);
 }
 
-void Moves::look_at(const StateView& view, bool is_routed) {
+Step Moves::step_for(MoveId id, const MachineRef& machine) {
+  const GameMove& move = moves_[id];
+  Step step = move.step;
+  if (step.kind != Step::Kind::succeed && step.kind != Step::Kind::fail) return step;
+  const FlowView view = inspect(machine);
+  static_cast<void>(offers_of(view));
+  SCENEFLOW_ASSERT(move.stand_in < stand_ins_[move.region].size(), "the machine offers the move");
+  for (StepTarget& target : step_targets(view)) {
+    if (target.command == stand_ins_[move.region][move.stand_in])
+      step.name = std::move(target.name);
+  }
+  return step;
+}
+
+void Moves::look_at(const StateView& view, Surroundings around) {
   const CompiledState& state = *view.state;
+  if (!around.is_inner) around.region = layout_.region_of(state.id);
+  Offer& offer = offers_[around.region];
   const std::vector<MoveId>& sends = sends_for(state, view.suspended);
-  offer_.moves.insert(offer_.moves.end(), sends.begin(), sends.end());
+  offer.moves.insert(offer.moves.end(), sends.begin(), sends.end());
+  offer.is_restless = offer.is_restless || view.exiting;  // it absorbs other transitions
+  if (!around.is_inner &&
+      (state.final || view.succeeded || state.shape == CompiledState::Shape::parallel)) {
+    offer.is_unfinished = false;
+  }
   if (!view.suspended) {
     // A flow in a top-level final state takes none of its routes any more.
     const bool is_ending =
         state.model->ends_the_flow() ||
         (!view.children.empty() && view.children.front().state->model->ends_the_flow());
-    is_routed = is_routed || (!is_ending && !state.rules(Topic::fault).empty());
-    if (view.next_timer != never) timers_.push_back({&state, view.next_timer});
+    around.is_routed = around.is_routed || (!is_ending && !state.rules(Topic::fault).empty());
+    if (view.next_timer != never) offer.timers.push_back({&state, view.next_timer});
+    offer.has_eventless = offer.has_eventless || !state.rules(Topic::eventless).empty();
     // Any event has such a rule asked again, and the game's guard may have changed.
     if (state.has_guarded_always && survey_.asks_the_game) {
-      add({.kind = Step::Kind::send, .name = "anything"});
+      offer.heeds_any_event = offer.is_restless = true;
     }
-    if (survey_.skippable.contains(state.model) && !view.commands.empty() &&
-        state.path[0] == &survey_.flows.front()->table[root_state] && state.parent != nullptr) {
-      add({.kind = Step::Kind::skip, .name = std::string{state.name}});
+    if (survey_.skippable.contains(state.model) && !view.commands.empty() && !around.is_inner &&
+        state.parent != nullptr) {
+      offer.moves.push_back(id_of({.kind = Step::Kind::skip, .name = std::string{state.name}}));
     }
   }
   for (const CommandView& command : view.commands) {
     if (view.suspended && !view.covered) {
-      offer_.only_the_table_listens = false;
+      offer.has_listeners = offer.is_restless = true;
     } else {
-      look_at(command, view, is_routed);
+      look_at(command, view, around);
     }
   }
-  for (const StateView& child : view.children) look_at(child, is_routed);
+  for (const StateView& child : view.children) look_at(child, around);
 }
 
-void Moves::look_at(const CommandView& command, const StateView& owner, bool is_routed) {
-  if (command.wait.kind == WaitKind::timer) {
-    timers_.push_back({owner.state, command.wait.time_left});
+void Moves::look_at(const CommandView& command, const StateView& owner, Surroundings around) {
+  Offer& offer = offers_[around.region];
+  const WaitKind wait = command.wait.kind;
+  const bool is_flow = !command.inner_flow.empty();
+  if (wait == WaitKind::timer) offer.timers.push_back({owner.state, command.wait.time_left});
+  if (wait == WaitKind::next_frame || wait == WaitKind::each_frame || wait == WaitKind::turn) {
+    offer.needs_frame = offer.is_restless = true;
   }
-  if (command.wait.kind == WaitKind::event) add_sends(command.wait.event, offer_.moves);
-  if (command.wait.kind == WaitKind::event || !command.inner_flow.empty()) {
-    offer_.only_the_table_listens = false;
+  if (wait == WaitKind::event) add_sends(command.wait.event, offer.awaited);
+  if (wait == WaitKind::event || is_flow) {
+    // With any event that it hears, an inner flow goes behind those that do not hear that.
+    const auto other = listeners_.try_emplace({around.region, owner.state->path[0]}, is_flow).first;
+    const bool is_mixed = other->second != is_flow;
+    const bool may_have_rival =
+        !is_flow && !around.is_inner && layout_.regions[around.region].has_rivals;
+    offer.is_restless = offer.is_restless || is_mixed || command.deaf;
+    offer.heeds_any_event =
+        offer.heeds_any_event || is_mixed || (may_have_rival && survey_.flows.size() > 1);
+    offer.has_listeners = true;
   }
-  if (command.running && command.inner_flow.empty() && !is_script(*command.type)) {
-    stand_ins_.emplace_back(&command, is_routed);
+  if (command.running && !command.suspended && !is_flow && !is_script(*command.type)) {
+    const auto number = static_cast<std::uint32_t>(stand_ins_[around.region].size());
+    stand_ins_[around.region].push_back(&command);
+    offer.moves.push_back(id_of({.kind = Step::Kind::succeed}, around.region, number));
+    if (around.is_routed || fail_anything_) {
+      offer.moves.push_back(id_of({.kind = Step::Kind::fail}, around.region, number));
+    }
   }
-  for (const CommandView& child : command.children) look_at(child, owner, is_routed);
-  for (const FlowView& inner : command.inner_flow) look_at(inner.root, is_routed);
+  for (const CommandView& child : command.children) look_at(child, owner, around);
+  for (const FlowView& inner : command.inner_flow) {
+    look_at(inner.root, {around.region, true, around.is_routed});
+  }
 }
 
-void Moves::add_outcomes(const FlowView& view) {
-  if (stand_ins_.empty()) return;
-  for (const StepTarget& target : step_targets(view)) {
-    const auto found = std::ranges::find_if(
-        stand_ins_, [&](const auto& each) { return each.first == target.command; });
-    if (found == stand_ins_.end()) continue;
-    add({.kind = Step::Kind::succeed, .name = target.name});
-    if (found->second || fail_anything_) add({.kind = Step::Kind::fail, .name = target.name});
-  }
+MoveId Moves::wait(Duration length) {
+  const auto [entry, is_new] = waits_.try_emplace(length, static_cast<MoveId>(moves_.size()));
+  if (is_new) moves_.push_back({{.length = length}});
+  return entry->second;
 }
 
-void Moves::add_wait() {
-  if (timers_.empty()) return;
-  Duration length = never;
-  for (const auto& [state, left] : timers_) {
-    if (timers_.size() > 1) racing_.insert(state);
-    units_[state] = std::gcd(units_[state], left.count());
-    length = std::min(length, pace_.racing.contains(state) ? std::min(left, pace_.tick) : left);
-  }
-  add({.length = length});
-}
-
-Pace Moves::needed_pace() const {
-  Duration::rep unit = pace_.tick.count();
-  for (const auto& [state, its_own] : units_) {
-    if (racing_.contains(state)) unit = std::gcd(unit, its_own);
-  }
-  // With half the unit, an event can also come between two deadlines.
-  const bool is_kept = unit == pace_.tick.count() || unit % 2 != 0;
-  return {racing_, Duration{is_kept ? unit : unit / 2}};
+MoveId Moves::id_of(const Step& step, RegionId region, std::uint32_t stand_in) {
+  const auto [entry, is_new] = ids_.try_emplace({step.kind, step.name, region, stand_in},
+                                                static_cast<MoveId>(moves_.size()));
+  if (is_new) moves_.push_back({step, Event{step.name}, region, stand_in});
+  return entry->second;
 }
 
 void Moves::add_sends(const EventPattern& pattern, std::vector<MoveId>& moves) const {
@@ -122,14 +140,8 @@ void Moves::add_sends(const EventPattern& pattern, std::vector<MoveId>& moves) c
   const auto name_of = [](const GameMove& move) -> std::string_view { return move.step.name; };
   for (auto at = std::ranges::lower_bound(moves_.begin() + 1, end, prefix, {}, name_of);
        at != end && at->step.name.starts_with(prefix); ++at) {
-    if (pattern.matches(*at->event)) moves.push_back(static_cast<MoveId>(at - moves_.begin()));
+    if (pattern.matches(at->event)) moves.push_back(static_cast<MoveId>(at - moves_.begin()));
   }
-}
-
-void Moves::add(const Step& step) {
-  const auto [entry, is_new] = ids_.emplace(print_step(step), static_cast<MoveId>(moves_.size()));
-  if (is_new) moves_.push_back({step, Event{step.name}});
-  offer_.moves.push_back(entry->second);
 }
 
 const std::vector<MoveId>& Moves::sends_for(const CompiledState& state, bool is_suspended) {

@@ -2,12 +2,12 @@
 
 #include <deque>
 #include <map>
-#include <set>
-#include <unordered_map>
 #include <vector>
 
 #include "introspect/machine_view.hpp"
+#include "prover/layout.hpp"
 #include "prover/survey.hpp"
+#include "prover/timers.hpp"
 #include "script/step.hpp"
 
 namespace sceneflow::detail::proving {
@@ -15,68 +15,72 @@ namespace sceneflow::detail::proving {
 /// Something that the game can do to a machine.
 struct GameMove {
   Step step;
-  std::optional<Event> event{};  // of a `send`
+  Event event{""};  // of a `send`
+  /// A `succeed` or `fail` has no name, since that depends on the other regions. It is for this one
+  /// of the stand-ins that run in a region.
+  RegionId region = trunk;
+  std::uint32_t stand_in = 0;
 };
 
 using MoveId = std::uint32_t;
+inline constexpr MoveId the_start = 0;
 
-/// While one timer runs alone, it makes no difference when before its deadline an event comes.
-/// Where two run at once it may decide which rings first, so those are waited for in ticks.
-struct Pace {
-  std::set<const CompiledState*> racing;  // the states that have such timers
-  Duration tick{};                        // zero until a race has been found
-
-  bool operator==(const Pace&) const = default;
+/// What one region of a machine at rest offers. That depends only on it and those around it.
+struct Offer {
+  std::vector<MoveId> moves;    // but no wait
+  std::vector<MoveId> awaited;  // those of them that a command waits for
+  std::vector<Timer> timers;    // that run
+  bool needs_frame = false;     // for more than its `when` rules
+  bool has_eventless = false;
+  bool has_listeners = false;    // a command waits for an event, or a flow runs inside
+  bool is_restless = false;      // a move that it does not offer may change it, or depend on it
+  bool heeds_any_event = false;  // even one that nothing takes
+  bool is_unfinished = true;     // it has no state that is final, has succeeded or has regions
+  bool has_goal = false;         // for the caller to fill in
 };
 
-/// Finds the moves that may change a machine.
+/// Finds the moves that may change a machine, and numbers them.
 class Moves {
  public:
-  /// Move 0 is the start.
-  Moves(const Survey& survey, const std::vector<Step>& sends, Pace pace, bool fail_anything);
+  Moves(const Survey& survey, const Layout& layout, const std::vector<Step>& sends,
+        bool fail_anything);
 
-  /// What a machine at rest offers.
-  struct Offer {
-    std::vector<MoveId> moves;
-    bool only_the_table_listens = true;  // no command waits for an event, and no flow runs inside
-  };
-  [[nodiscard]] Offer offered_by(const FlowView& view, bool needs_frame);
+  /// By region.
+  [[nodiscard]] std::vector<Offer> offers_of(const FlowView& view);
+  [[nodiscard]] MoveId wait(Duration length);
+  [[nodiscard]] MoveId any_event() { return id_of({.kind = Step::Kind::send, .name = "anything"}); }
 
   [[nodiscard]] const GameMove& operator[](MoveId id) const noexcept { return moves_[id]; }
-
-  /// The pace that all timers so far would need.
-  [[nodiscard]] Pace needed_pace() const;
-  /// Whether anything has waited for a frame, so that two waits are not the same as their sum.
-  [[nodiscard]] bool counts_frames() const noexcept { return counts_frames_; }
+  /// The step of a script for a move that this machine offers.
+  [[nodiscard]] Step step_for(MoveId id, const MachineRef& machine);
 
  private:
-  struct Timer {
-    const CompiledState* state;
-    Duration left;
+  /// Where a state or command stands.
+  struct Surroundings {
+    RegionId region;
+    bool is_inner;
+    bool is_routed;  // a fault here has a route
   };
 
-  void look_at(const StateView& view, bool is_routed);
-  void look_at(const CommandView& command, const StateView& owner, bool is_routed);
-  void add_outcomes(const FlowView& view);
-  void add_wait();
+  void look_at(const StateView& view, Surroundings around);
+  void look_at(const CommandView& command, const StateView& owner, Surroundings around);
   void add_sends(const EventPattern& pattern, std::vector<MoveId>& moves) const;
-  void add(const Step& step);
+  MoveId id_of(const Step& step, RegionId region = trunk, std::uint32_t stand_in = 0);
   const std::vector<MoveId>& sends_for(const CompiledState& state, bool is_suspended);
 
   const Survey& survey_;
-  const Pace pace_;
+  const Layout& layout_;
   const bool fail_anything_;
   std::deque<GameMove> moves_;
   MoveId sends_end_ = 0;
-  std::map<std::string, MoveId> ids_;
+  std::map<std::tuple<Step::Kind, std::string, RegionId, std::uint32_t>, MoveId> ids_;
+  std::map<Duration, MoveId> waits_;
   std::map<std::pair<const CompiledState*, bool>, std::vector<MoveId>> sends_;
-  std::set<const CompiledState*> racing_;
-  std::unordered_map<const CompiledState*, Duration::rep> units_;  // that divide each one's timers
-  bool counts_frames_ = false;
   // Of the machine at hand.
-  Offer offer_;
-  std::vector<Timer> timers_;
-  std::vector<std::pair<const CommandView*, bool>> stand_ins_;  // and whether its fault has a route
+  std::vector<Offer> offers_;
+  std::vector<std::vector<const CommandView*>> stand_ins_;  // by region
+  /// For each region and flow, whether the first of its listeners is an inner flow.
+  std::map<std::pair<RegionId, const CompiledState*>, bool> listeners_;
 };
 
 }  // namespace sceneflow::detail::proving

@@ -5,6 +5,7 @@
 #include "core/duration_text.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "prover/search.hpp"
 #include "prover/witness.hpp"
 
 // Which payloads and which steps of time must be tried shows only during a search. So the search is
@@ -20,8 +21,7 @@ using Verdict = Proof::Verdict;
 
 constexpr int most_payload_rounds = 3;
 constexpr std::size_t most_values_as_payloads = 32;  // of one variable
-constexpr int most_refinements = 4;
-constexpr std::size_t most_values_counted = 20'000;
+constexpr std::size_t most_named = 3;                // of what has grown
 
 class Prover {
  public:
@@ -30,6 +30,7 @@ class Prover {
         settings_(settings),
         question_(question),
         survey_(*definition_of(flow)),
+        layout_(*definition_of(flow)),
         payloads_(survey_.flows) {}
 
   Proof run() {
@@ -37,61 +38,50 @@ class Prover {
       return {.verdict = Verdict::undecided, .detail = survey_.obstacle};
     }
     sends_ = sends_with({});
-    Proof proof = search_until_settled();
-    // A finer search takes the place of a coarser one only if it decides, and decides otherwise.
-    for (int round = 0; round < most_refinements && can_refine(proof); ++round) {
-      pace_.tick /= 2;
-      Proof finer = search_until_settled();
-      if (finer.verdict == Verdict::undecided) break;
-      if (finer.verdict == Verdict::soft_lock && proof.verdict == Verdict::soft_lock &&
-          std::ranges::count(finer.script, '\n') >= std::ranges::count(proof.script, '\n') &&
-          finer.situation == proof.situation) {
-        finer.script = proof.script;  // its times are rounder
-      }
-      proof = std::move(finer);
-    }
-    return proof;
-  }
-
- private:
-  [[nodiscard]] bool can_refine(const Proof& proof) const {
-    return (proof.verdict == Verdict::sound || proof.verdict == Verdict::soft_lock) &&
-           proof.situations < settings_.refine_below && pace_.tick > Duration::zero() &&
-           pace_.tick.count() % 2 == 0;
-  }
-
-  Proof search_until_settled() {
     while (true) {
       if (const std::string* event = overloaded_event()) {
         return {.verdict = Verdict::undecided,
                 .detail = in_quotes(*event) + " would have to be tried with over " +
                           std::to_string(Payloads::most) + " payloads"};
       }
-      Search search{flow_, settings_, survey_, question_, sends_, pace_};
+      Stepper stepper{{flow_, settings_, survey_, layout_, question_}, sends_, needs_};
+      Search search{stepper, settings_};
       Proof proof = search.run();
-      const bool is_certain = proof.verdict == Verdict::broken || proof.verdict == Verdict::fault;
-      if (!is_certain && proof.verdict != Verdict::undecided && widen(search)) continue;
-      if (proof.verdict == Verdict::undecided) {
-        if (search.has_met_limit()) proof.detail += what_grew(search);
-      } else if (proof.verdict != Verdict::sound) {
-        add_witness(proof, search, flow_, survey_);
+      if (stepper.needs_more()) {
+        needs_ = stepper.needs();
+      } else if (!adds_payloads(proof, stepper)) {
+        conclude(proof, search, stepper);
+        return proof;
       }
-      proof.assumptions = assumptions(search);
-      return proof;
     }
   }
 
-  /// Whether the next search has more to try.
-  bool widen(Search& search) {
-    if (Pace needed = search.moves().needed_pace(); needed != pace_) {
-      pace_ = std::move(needed);
-      return true;
+ private:
+  bool adds_payloads(const Proof& proof, const Stepper& stepper) {
+    const bool may_change = proof.verdict == Verdict::sound || proof.verdict == Verdict::soft_lock;
+    if (!may_change || payloads_.variables().empty() || payload_rounds_++ >= most_payload_rounds) {
+      return false;
     }
-    if (payloads_.variables().empty() || payload_rounds_++ >= most_payload_rounds) return false;
-    SeenValues seen;
-    search.count_values(&seen, most_values_as_payloads);
-    std::vector<Step> sends = sends_with(seen);
+    std::vector<Step> sends = sends_with(stepper.growth().samples(most_values_as_payloads));
     return std::exchange(sends_, std::move(sends)) != sends_;
+  }
+
+  void conclude(Proof& proof, const Search& search, Stepper& stepper) const {
+    proof.assumptions = assumptions(stepper);
+    const Pace& pace = needs_.pace;
+    if (proof.verdict == Verdict::sound) {
+      if (pace.is_sampled) proof.verdict = Verdict::sampled;
+    } else if (proof.verdict != Verdict::undecided) {
+      add_witness(proof, search.way_to_finding(), stepper);
+    } else if (search.has_met_limit()) {
+      if (const std::string grown = stepper.growth().describe(most_named); !grown.empty()) {
+        proof.detail += ". " + grown;
+      }
+      if (pace.unit > Duration::zero()) {
+        proof.detail +=
+            ". Timers race, and each " + format_duration(pace.unit) + " of theirs counts";
+      }
+    }
   }
 
   /// Sorted by name.
@@ -113,26 +103,7 @@ class Prover {
     return nullptr;
   }
 
-  [[nodiscard]] std::string what_grew(Search& search) const {
-    const std::map<std::string, std::size_t> counts =
-        search.count_values(nullptr, most_values_counted);
-    std::vector<std::pair<std::string, std::size_t>> largest{counts.begin(), counts.end()};
-    std::ranges::stable_sort(largest, std::greater{}, [](const auto& each) { return each.second; });
-    std::string text;
-    for (const auto& [name, count] :
-         std::span{largest}.first(std::min<std::size_t>(largest.size(), 3))) {
-      if (count <= 2 || count < largest.front().second / 10) break;
-      text += ". " + in_quotes(name) + " grew to " +
-              (count == most_values_counted ? "at least " : "") + std::to_string(count) + " values";
-    }
-    if (largest.empty() || search.controls() > largest.front().second) {
-      text += ". The states, timers and held events came in " + std::to_string(search.controls()) +
-              " combinations";
-    }
-    return text;
-  }
-
-  [[nodiscard]] std::vector<std::string> assumptions(const Search& search) const {
+  [[nodiscard]] std::vector<std::string> assumptions(const Stepper& stepper) const {
     std::vector<std::string> lines;
     if (survey_.asks_the_game) {
       lines.emplace_back("The game's guards and scores can go either way at any time.");
@@ -153,11 +124,11 @@ class Prover {
                            ? " and " + std::to_string(texts.size() - shown.size()) + " more."
                            : "."));
     }
-    if (pace_.tick > Duration::zero()) {
+    if (needs_.pace.is_sampled) {
       lines.push_back("Where timers race, the game acts at multiples of " +
-                      format_duration(pace_.tick) + '.');
+                      format_duration(needs_.pace.tick()) + '.');
     }
-    if (search.has_left_out_deferrals()) {
+    if (stepper.has_left_out_deferrals()) {
       lines.push_back("No event is sent again while " + std::to_string(most_held_alike) +
                       " of it are deferred.");
     }
@@ -168,9 +139,10 @@ class Prover {
   const ProofSettings& settings_;
   const Question& question_;
   const Survey survey_;
+  const Layout layout_;
   const Payloads payloads_;
   std::vector<Step> sends_;
-  Pace pace_;
+  Needs needs_;
   int payload_rounds_ = 0;
 };
 

@@ -6,30 +6,34 @@
 #include <string>
 #include <vector>
 
+#include <sceneflow/detail/function_ref.hpp>
 #include <sceneflow/flow.hpp>
 #include <sceneflow/result.hpp>
 
 #include "files/stand_ins.hpp"
 
 // Searches all situations of a flow that runs on stand-ins. It drives the real interpreter: it
-// restores a situation, takes one step, and saves what comes of it.
+// restores a situation, takes one step, and saves what comes of it. It remembers each step by the
+// cells of the situation that the step has read, so most steps need no interpreter.
 
 namespace sceneflow::detail {
 
 struct ProofSettings {
   std::optional<std::string> reach{};  // the state that must stay within reach, in place of the end
+  std::vector<std::string> unless{};   // states at whose entry the search stops
   std::vector<std::string> always{};   // expressions that must hold whenever the flow is at rest
   std::size_t limit = 2'000'000;       // situations
   bool fail_anything = false;          // also fail the commands that have no fault route
-  /// Where timers race, a search of fewer situations than this is repeated with finer steps of
-  /// time.
-  std::size_t refine_below = 2'000;
-  std::function<void(std::size_t searched, std::size_t found)> progress{};
+  std::size_t cache_bytes = std::size_t{128} << 20U;  // for the steps that it remembers
+  /// `growth` says what has had the most values so far.
+  std::function<void(std::size_t searched, std::size_t found, FunctionRef<std::string()> growth)>
+      progress{};
 };
 
 struct Proof {
   enum class Verdict : unsigned char {
     sound,
+    sampled,    // nothing was found, but not every timing was tried
     soft_lock,  // the end, or the state to reach, cannot be reached from some situation
     broken,     // an expression of `always` does not hold
     fault,      // a fault reaches the top, outside a final state
@@ -38,7 +42,8 @@ struct Proof {
 
   Verdict verdict = Verdict::sound;
   std::size_t situations = 0;
-  std::string detail{};  // the expression, the fault's reason, or why it is undecided
+  std::size_t steps = 0;  // between them
+  std::string detail{};   // the expression, the fault's reason, or why it is undecided
   /// The shortest way to what was found, and the states and variables there.
   std::string script{};
   std::string situation{};

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "machine/guards.hpp"
 #include "machine/inner_flows.hpp"
 #include "machine/life_cycle.hpp"
 #include "persist/restore.hpp"
-#include "prover/byte_table.hpp"
 #include "script/step_targets.hpp"
 
 namespace sceneflow::detail::proving {
@@ -22,12 +22,14 @@ bool changes_only_variables(const Transition& transition) {
 
 }  // namespace
 
-Puppet::Puppet(const Flow<NoGame>& flow, const Survey& survey, const CompiledState* goal)
+Puppet::Puppet(const Flow<NoGame>& flow, const Layout& layout, const Question& question,
+               Choices& choices)
     : LoneMachine(flow),
-      Probe(state_machine, Interest::transitions | (goal != nullptr ? Interest::states : 0)),
-      choices(survey),
-      goal_(goal) {
-  if (survey.asks_the_game || survey.draws) Instrumentation::of(chart()).consult(&choices);
+      Probe(state_machine, Interest::all & ~Interest::commands),
+      layout_(layout),
+      question_(question),
+      choices_(choices) {
+  Instrumentation::of(chart()).consult(this);
 }
 
 Puppet::~Puppet() {
@@ -43,55 +45,122 @@ void Puppet::load(const Save* save) {
   if (save != nullptr) flow.scheduler.call([&] { restore_machine(flow, *save, {}); });
 }
 
-Puppet::Effect Puppet::play(const GameMove* move) {
+Puppet::Effect Puppet::play(const Step* step, const Event& event, Footprint& footprint) {
   using enum Step::Kind;
-  has_met_goal_ = false;
-  trail_.clear();
-  effect_ = move != nullptr && move->step.kind == send ? Effect::nothing : Effect::anything;
-  choices.begin_step();
-  if (move == nullptr) {
+  has_outer_transition_ = has_met_goal_ = has_met_exception_ = false;
+  const bool is_send = step != nullptr && step->kind == send;
+  effect_ = is_send ? Effect::nothing : Effect::anything;
+  sent_ = is_send ? &event : nullptr;
+  footprint_ = &footprint;
+  choices_.begin_step();
+  if (step == nullptr) {
     state_machine.start();
-  } else if (const Step& step = move->step; step.kind == send) {
-    const Delivery delivery = state_machine.send(*move->event);
+  } else if (is_send) {
+    const Delivery delivery = state_machine.send(event);
     const bool is_plain = delivery == Delivery::ignored ||
                           (delivery == Delivery::handled && effect_ == Effect::variables);
     if (!is_plain || !chart().running()) effect_ = Effect::anything;
-  } else if (step.kind == wait) {
-    own_loop.advance(step.length);
-  } else if (step.kind == skip) {
-    state_machine.skip(step.name);
+  } else if (step->kind == wait) {
+    own_loop.advance(step->length);
+  } else if (step->kind == skip) {
+    state_machine.skip(step->name);
   } else {
-    end_target(state_machine, step.name,
-               step.kind == succeed ? success() : fault("failed by a script"));
+    end_target(state_machine, step->name,
+               step->kind == succeed ? success() : fault("failed by a script"));
   }
-  choices.end_step();
+  choices_.end_step();
+  footprint_ = nullptr;
   return effect_;
 }
 
-void Puppet::before_transition(const Chart& flow, const Plan& plan, const Cause& cause) {
-  // A fault may have cut a list of actions short, anywhere.
-  if (const Outcome* outcome = cause.outcome(); outcome && !outcome->ok()) {
-    trail_ += outcome->reason();
+void Puppet::for_each_ready_rule(RegionId region, const Event* event, Footprint& footprint,
+                                 FunctionRef<void(const Chart&, const Rule&)> visit) {
+  Cause cause;
+  Access::impl(cause).event = event;
+  Outcome kept_from_the_flow = fault("of a guard");
+  footprint_ = &footprint;
+  for_each_chart(chart(), [&](Chart& flow) {
+    if (flow.pause_count() > 0) return;
+    for_each_active(flow.root, [&](Activation& state) {
+      if (layout_.region_of(flow, *state.compiled) != region) return;
+      for (const Rule& rule : state.compiled->rules(event ? Topic::event : Topic::eventless)) {
+        if (event != nullptr && !rule.event.matches(*event)) continue;
+        has_asked_the_game_ = false;
+        const Enabled answer =
+            ask_guards(flow, cause, {.routed_fault = &kept_from_the_flow}, rule.guards, state);
+        if (answer != Enabled::no || has_asked_the_game_) visit(flow, rule);
+      }
+    });
+  });
+  footprint_ = nullptr;
+}
+
+void Puppet::on_delivered(const Chart& flow, const Event& event, Delivery /*how*/) {
+  if (footprint_ == nullptr || flow.is_inner) return;
+  // The caller knows which regions take the move's own event.
+  if (sent_ != nullptr && sent_->name() == event.name()) {
+    sent_ = nullptr;
+  } else {
+    footprint_->on_event(event.name());
   }
+}
+
+void Puppet::before_transition(const Chart& flow, const Plan& plan, const Cause& /*cause*/) {
   const Transition* transition = plan.rule != nullptr ? plan.rule->transition : nullptr;
   const bool is_quiet = transition != nullptr && !flow.is_inner &&
                         !is_outcome(transition->trigger) && changes_only_variables(*transition);
-  put_number(trail_, transition != nullptr ? transition->number + 1 : 0);
-  put_number(trail_, plan.route->targets.empty() ? root_state : plan.route->targets.front());
+  has_outer_transition_ = has_outer_transition_ || !flow.is_inner;
   effect_ = std::max(effect_, is_quiet ? Effect::variables : Effect::anything);
 }
 
-void Puppet::on_state(const Chart& /*flow*/, const CompiledState& state, Moment moment) {
-  if (&state == goal_ && (moment == Moment::enter || moment == Moment::resume)) {
-    has_met_goal_ = true;
-  }
+void Puppet::on_state(const Chart& flow, const CompiledState& state, Moment moment) {
+  if (footprint_ == nullptr) return;
+  footprint_->on_state(flow, state, moment);
+  if (moment != Moment::enter && moment != Moment::resume) return;
+  const auto is_this = [&](const Landmark& landmark) { return landmark.is(flow, state); };
+  has_met_goal_ = has_met_goal_ || (question_.goal && is_this(*question_.goal));
+  has_met_exception_ = has_met_exception_ || std::ranges::any_of(question_.exceptions, is_this);
+}
+
+void Puppet::on_variable_set(const Chart& flow, VariableId id, bool /*from_outside*/) {
+  if (footprint_ == nullptr) return;
+  footprint_->on_set(flow, id);
+  // A script has heard the event before the table, whose guards may now hold where they did not.
+  if (sent_ != nullptr && !flow.is_inner && !has_outer_transition_)
+    footprint_->on_event(sent_->name());
+}
+
+void Puppet::on_finished(const Chart& flow) {
+  if (footprint_ != nullptr && flow.is_inner) footprint_->on_finished(flow);
+}
+
+double Puppet::answer(const Callback& asked, const Args* args) {
+  has_asked_the_game_ = true;
+  return choices_.answer(asked, args);
+}
+
+double Puppet::draw(std::span<const Target> targets) { return choices_.draw(targets); }
+
+void Puppet::on_read(const Chart& flow, const Term& term, const Activation& reader) {
+  if (footprint_ != nullptr) footprint_->on_read(flow, term, reader);
+}
+
+void Puppet::on_read_variable(const Chart& flow, VariableId variable) {
+  if (footprint_ != nullptr) footprint_->on_read_variable(flow, variable);
+}
+
+void Puppet::on_read_state(const Chart& flow, StateId state) {
+  if (footprint_ != nullptr) footprint_->on_read_state(flow, state);
 }
 
 bool Puppet::is_at_goal() const {
-  if (goal_ == nullptr) return !chart().running();
+  return question_.goal ? question_.goal->is_active_in(chart()) : !chart().running();
+}
+
+bool Puppet::has_suspended_timer() const {
   bool found = false;
-  for_each_chart(chart(), [&](Chart& flow) {
-    found = found || (&flow.table()[root_state] == goal_->path[0] && flow.find(*goal_) != nullptr);
+  chart().for_each_node([&found](const Node& node) {
+    found = found || (node.wait() == Wait::timer && node.paused());
   });
   return found;
 }

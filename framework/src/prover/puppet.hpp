@@ -8,7 +8,9 @@
 #include "introspect/probe.hpp"
 #include "persist/save.hpp"
 #include "prover/choices.hpp"
-#include "prover/moves.hpp"
+#include "prover/footprint.hpp"
+#include "prover/question.hpp"
+#include "script/step.hpp"
 
 namespace sceneflow::detail::proving {
 
@@ -25,42 +27,60 @@ struct LoneMachine {
 };
 
 /// A machine that can be put into any situation, and that tells what a move has done to it.
-class Puppet final : public LoneMachine, public Probe {
+class Puppet final : public LoneMachine, public Probe, private Oracle {
  public:
-  Puppet(const Flow<NoGame>& flow, const Survey& survey, const CompiledState* goal);
+  Puppet(const Flow<NoGame>& flow, const Layout& layout, const Question& question,
+         Choices& choices);
   ~Puppet() override;
 
   /// Null stands for the machine before its start.
   void load(const Save* save);
 
-  enum class Effect : unsigned char {
-    nothing,
-    variables,  // only the variables have changed, unless a command has heard an event
-    anything,
-  };
-  /// Null stands for the start. `choices` has the answers afterwards.
-  Effect play(const GameMove* move);
+  /// What has changed, unless a command listens for events or a graceful exit has begun.
+  enum class Effect : unsigned char { nothing, variables, anything };
+  /// A null step stands for the start. `event` is that of a `send`. The choices have the answers
+  /// afterwards.
+  Effect play(const Step* step, const Event& event, Footprint& footprint);
 
-  /// Equal for two moves that have taken the same transitions to the same targets.
-  [[nodiscard]] const std::string& trail() const noexcept { return trail_; }
+  /// Visits the rules of a region that take this event, or else need none, unless their guards
+  /// fail whatever the game says. It changes nothing.
+  void for_each_ready_rule(RegionId region, const Event* event, Footprint& footprint,
+                           FunctionRef<void(const Chart&, const Rule&)> visit);
 
-  /// Whether the last move has entered the goal, however briefly.
+  // Whether the last move has entered such a state, however briefly.
   [[nodiscard]] bool has_met_goal() const noexcept { return has_met_goal_; }
+  [[nodiscard]] bool has_met_exception() const noexcept { return has_met_exception_; }
+
   [[nodiscard]] bool is_at_goal() const;
+  [[nodiscard]] bool has_suspended_timer() const;
 
   /// Why it has ended, if that is a fault and no `fail` in a final state.
   [[nodiscard]] const Outcome* stray_fault() const;
 
-  Choices choices;
-
  private:
+  void on_delivered(const Chart& flow, const Event& event, Delivery how) override;
   void before_transition(const Chart& flow, const Plan& plan, const Cause& cause) override;
   void on_state(const Chart& flow, const CompiledState& state, Moment moment) override;
+  void on_variable_set(const Chart& flow, VariableId id, bool from_outside) override;
+  void on_finished(const Chart& flow) override;
 
-  const CompiledState* goal_;
-  std::string trail_;
+  double answer(const Callback& asked, const Args* args) override;
+  double draw(std::span<const Target> targets) override;
+  void on_read(const Chart& flow, const Term& term, const Activation& reader) override;
+  void on_read_variable(const Chart& flow, VariableId variable) override;
+  void on_read_state(const Chart& flow, StateId state) override;
+
+  const Layout& layout_;
+  const Question& question_;
+  Choices& choices_;
+  // Of the move at hand.
+  Footprint* footprint_ = nullptr;
+  const Event* sent_ = nullptr;  // until it has had its turn
   Effect effect_ = Effect::nothing;
+  bool has_asked_the_game_ = false;
+  bool has_outer_transition_ = false;
   bool has_met_goal_ = false;
+  bool has_met_exception_ = false;
 };
 
 }  // namespace sceneflow::detail::proving

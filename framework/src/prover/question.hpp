@@ -1,19 +1,46 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
-#include "machine/chart.hpp"
+#include "prover/layout.hpp"
 #include "prover/prover.hpp"
 
 namespace sceneflow::detail::proving {
 
+/// A state of the outermost flow, or of one of its inner flows. Those may share their definition,
+/// so it takes the path to tell them apart.
+struct Landmark {
+  const CompiledState* state;
+  std::string prefix;  // such as "quest/"
+  StateId outer;       // the state of the outermost flow that it is, or that it lies in
+
+  [[nodiscard]] bool is(const Chart& chart, const CompiledState& other) const;
+  [[nodiscard]] bool is_active_in(Chart& outermost) const;
+};
+
+struct Invariant {
+  struct Variable {
+    std::string path;
+    StateId outer;  // that runs its flow; `no_state` for one of the outermost
+  };
+
+  /// False too if it cannot be worked out.
+  [[nodiscard]] bool holds_in(Chart& outermost) const;
+  [[nodiscard]] std::vector<CellId> cells_in(const Layout& layout) const;
+
+  Expression expression;
+  // What its term has the numbers of.
+  std::vector<Variable> variables{};
+  std::vector<Landmark> states{};
+};
+
 /// What is to be proved, with its names looked up.
 struct Question {
-  const CompiledState* goal = nullptr;  // null for the end
-  std::vector<Expression> invariants;
-
-  /// The first invariant that does not hold, or cannot be worked out. Null if all hold.
-  [[nodiscard]] const Expression* broken_in(Chart& outermost) const;
+  std::optional<Landmark> goal;  // nothing for the end
+  std::vector<Landmark> exceptions;
+  std::vector<Invariant> invariants;
 };
 
 Result<Question> read_question(const Definition& flow, const ProofSettings& settings);

@@ -1,6 +1,7 @@
 #include "prover/survey.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/names.hpp"
 #include "expression/term.hpp"
@@ -21,19 +22,16 @@ struct Surveyor {
     if (action.kind == raise || action.kind == send || (action.kind == send_up && is_inner)) {
       sent.insert(action.text);
     }
-    if (action.kind == choose ||
-        (action.kind != set && action.kind != call && action.kind != log &&
-         (action.args || action.expression || !action.parameters.empty()))) {
-      survey.transitions_tell_all = false;
-    }
+    if (action.delay > Duration::zero()) note_delay(*root, action.delay, false);
     if (action.expression) read(*action.expression);
     for (const Parameter& parameter : action.parameters) read(parameter.value);
   }
 
   void operator()(const Transition& transition) {
     for (const EventSpec& event : transition.events) want(event.name);
-    survey.transitions_tell_all &= !transition.delay_variable;
-    survey.draws |= transition.move == Move::random;
+    if (transition.trigger == Trigger::after) {
+      note_delay(*state, transition.delay, transition.delay_variable.has_value());
+    }
     survey.goes_back |= transition.move == Move::back;
     survey.has_exit_commands |= transition.via || transition.overlap;
     if (transition.overlap && (transition.overlap->script || transition.overlap->flow)) {
@@ -52,11 +50,12 @@ struct Surveyor {
 
   void operator()(const Line& line) {
     if (line.kind == Line::Kind::wait_for) want(line.event.name);
+    if (line.kind == Line::Kind::wait)
+      note_delay(*state, line.delay, line.delay_variable.has_value());
     if (line.kind == Line::Kind::skipped) survey.skippable.insert(state);
   }
 
   void operator()(const CommandSpec& command) {
-    survey.transitions_tell_all &= !command.script && !command.flow;
     if (!command.success_event.empty()) sent.insert(command.success_event);
     if (command.flow && std::ranges::count(survey.flows, command.flow.get()) == 0) {
       survey.flows.push_back(command.flow.get());
@@ -81,11 +80,18 @@ struct Surveyor {
     }
   }
 
+  void note_delay(const State& owner, Duration delay, bool is_variable) {
+    Survey::Delays& known = survey.delays[&owner];
+    known.has_variables |= is_variable;
+    if (!is_variable) known.unit = std::gcd(known.unit, delay.count());
+  }
+
   void want(const std::string& name) {
     if (!name.empty()) survey.wanted_events.insert(name == "*" ? "anything" : name);
   }
 
   Survey& survey;
+  const State* root = nullptr;
   const State* state = nullptr;
   bool is_inner = false;
   std::set<std::string> sent{};
@@ -99,6 +105,7 @@ Survey::Survey(const Definition& outermost) : flows{&outermost} {
   for (std::size_t i = 0; i < flows.size(); ++i) {  // the walk adds the inner ones
     const Model& model = flows[i]->model;
     surveyor.is_inner = i > 0;
+    surveyor.root = &model.states[root_state];
     has_late_variables |= std::ranges::count(model.first_values, ValueType::none, &Value::type) > 0;
     is_scxml = is_scxml || model.raises_done_events;
     for (const State& state : model.states) {
@@ -108,8 +115,6 @@ Survey::Survey(const Definition& outermost) : flows{&outermost} {
       Walk{surveyor}.state(state);
     }
   }
-  transitions_tell_all &=
-      !has_exit_commands && !has_late_variables && !outermost.model.variables.empty();
   for (const std::string& name : wanted_events) {
     const auto is_below = [&](const char* word) { return EventPattern{word}.matches(Event{name}); };
     const auto below = surveyor.sent.lower_bound(name + '.');

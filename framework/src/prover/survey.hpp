@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -21,13 +22,15 @@ struct Survey {
   std::set<std::string, std::less<>> open_scores;
   /// The states that have a script with a `skipped` line.
   std::set<const State*> skippable;
+  /// Of the timers that a state has, in its scripts too. The root has a flow's delayed sends.
+  struct Delays {
+    Duration::rep unit = 0;  // divides those that are fixed
+    bool has_variables = false;
+  };
+  std::map<const State*, Delays> delays;
   std::string obstacle;  // why nothing can be proved; empty if there is none
   bool asks_the_game = false;
-  bool draws = false;
   bool has_late_variables = false;
-  /// What a move does to all but the variables follows from the transitions that it takes. No
-  /// script, inner flow, graceful exit, delay or payload depends on a variable in some other way.
-  bool transitions_tell_all = true;
   bool goes_back = false;
   bool has_exit_commands = false;  // which `sceneflow run` ends at once
 };

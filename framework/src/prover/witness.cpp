@@ -23,9 +23,9 @@ std::string describe_situation(const MachineRef& machine) {
 }
 
 /// The first seed that draws as the turns did.
-std::optional<std::uint64_t> seed_for(std::span<const Search::Turn> turns) {
+std::optional<std::uint64_t> seed_for(std::span<const Turn> turns) {
   std::vector<Answer> draws;
-  for (const Search::Turn& turn : turns) {
+  for (const Turn& turn : turns) {
     std::ranges::copy_if(turn.answers, std::back_inserter(draws),
                          [](const Answer& each) { return each.name.empty(); });
   }
@@ -43,11 +43,13 @@ std::optional<std::uint64_t> seed_for(std::span<const Search::Turn> turns) {
 /// Turns the answers of the game's guards into `set` steps, and joins waits.
 class ScriptMaker {
  public:
-  ScriptMaker(Search& search, const Survey& survey) : search_(search), survey_(survey) {}
+  explicit ScriptMaker(Stepper& stepper) : stepper_(stepper) {}
 
-  void add(const Search::Turn& turn) {
+  /// It plays the turn, from where the stepper is.
+  void add(const Turn& turn) {
     // A `set` has the active `when` rules asked at once, so what those ask is set after the move.
-    const std::vector<std::string_view> polled = polled_guards(turn.from);
+    const std::vector<std::string_view> polled = polled_guards();
+    const std::optional<Step> step = stepper_.replay(turn);
     const auto is_polled = [&](const Answer& answer) {
       return std::ranges::count(polled, answer.name) > 0;
     };
@@ -58,20 +60,19 @@ class ScriptMaker {
     for (const Answer& answer : turn.answers) {
       if (is_polled(answer)) set(answer);
     }
-    if (turn.move == nullptr || (turn.move->step == Step{} && script.size() > at)) return;
-    const Step& step = turn.move->step;
-    if (at == 0 || !join(script[at - 1], step)) {
-      script.insert(script.begin() + std::ptrdiff_t(at), step);
+    if (!step || (*step == Step{} && script.size() > at)) return;
+    if (at == 0 || !join(script[at - 1], *step)) {
+      script.insert(script.begin() + std::ptrdiff_t(at), *step);
     }
   }
 
   Script script;
 
  private:
-  std::vector<std::string_view> polled_guards(NodeId node) {
-    if (node == 0 || !survey_.asks_the_game) return {};
+  std::vector<std::string_view> polled_guards() {
+    if (!stepper_.is_running() || !stepper_.task.survey.asks_the_game) return {};
     KnownNames names;
-    for (const CompiledState* state : active_states(inspect(search_.load(node).machine()))) {
+    for (const CompiledState* state : active_states(inspect(stepper_.load().machine()))) {
       for (const Rule& rule : state->rules(Topic::eventless)) {
         for (const Guard& guard : rule.transition->guards) names.add(guard);
       }
@@ -89,7 +90,7 @@ class ScriptMaker {
 
   bool join(Step& last, const Step& next) const {
     if (last.kind != Step::Kind::wait || next.kind != Step::Kind::wait) return false;
-    if (!search_.moves().counts_frames()) {
+    if (!stepper_.counts_frames()) {
       last.length += next.length;
     } else if (last.length == next.length) {
       ++last.repeats;
@@ -99,8 +100,7 @@ class ScriptMaker {
     return true;
   }
 
-  Search& search_;
-  const Survey& survey_;
+  Stepper& stepper_;
   std::map<std::string_view, double> values_;
 };
 
@@ -115,18 +115,18 @@ std::string situation_after(const Script& script, const Flow<NoGame>& flow, std:
 
 }  // namespace
 
-void add_witness(Proof& proof, Search& search, const Flow<NoGame>& flow, const Survey& survey) {
-  const std::vector<Search::Turn> turns = search.way_to_finding();
-  ScriptMaker maker{search, survey};
-  for (const Search::Turn& turn : turns) maker.add(turn);
-  proof.situation = describe_situation(search.play(turns.back()).machine());
+void add_witness(Proof& proof, const std::vector<Turn>& turns, Stepper& stepper) {
+  ScriptMaker maker{stepper};
+  stepper.go_to(Cells(stepper.task.layout.size()));
+  for (const Turn& turn : turns) maker.add(turn);
+  proof.situation = describe_situation(stepper.last_played());
 
   const std::optional<std::uint64_t> seed = seed_for(turns);
   proof.script = print_seed(seed.value_or(0));
-  if (survey.has_exit_commands) proof.script += "# for run --slow-exits\n";
+  if (stepper.task.survey.has_exit_commands) proof.script += "# for run --slow-exits\n";
   if (!seed) {
     proof.script += "# it also takes luck: no seed was found that draws as it needs\n";
-  } else if (situation_after(maker.script, flow, *seed) != proof.situation) {
+  } else if (situation_after(maker.script, stepper.task.flow, *seed) != proof.situation) {
     proof.script +=
         "# run cannot follow this: it needs a guard that changes during a step or the start\n";
   }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "prover/search.hpp"
+#include "prover/stepper.hpp"
 
 namespace sceneflow::detail::proving {
 
 /// Fills in the script that leads to what the search has found, and the situation there.
-void add_witness(Proof& proof, Search& search, const Flow<NoGame>& flow, const Survey& survey);
+void add_witness(Proof& proof, const std::vector<Turn>& turns, Stepper& stepper);
 
 }  // namespace sceneflow::detail::proving

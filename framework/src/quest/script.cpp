@@ -114,7 +114,7 @@ class ScriptCommand final : public Command<ScriptController> {
     Duration delay = line.delay;
     if (line.delay_variable) {
       const auto read = [&] {
-        return variables_of(chart())[current(line).delay_variable->id].whole;
+        return read_variable(chart(), current(line).delay_variable->id).whole;
       };
       auto quick = step(*this, delay_step, read);
       delay = Duration{co_await quick};

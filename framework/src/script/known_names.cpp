@@ -28,7 +28,7 @@ void KnownNames::add(const State& state) {
   add(state.defers);
   const Visitors visitor{[this](const Guard& guard, EventAtHand /*event*/) { add(guard); },
                          [this](const Action& action, EventAtHand /*event*/) {
-                           add(action.expression);
+                           if (action.expression) add(*action.expression);
                            for (const Parameter& parameter : action.parameters) {
                              add(parameter.value);
                            }

@@ -7,6 +7,8 @@
 #include "introspect/explanation.hpp"
 #include "introspect/variable_view.hpp"
 #include "introspect/view_queries.hpp"
+#include "machine/machine.hpp"
+#include "machine/paths.hpp"
 #include "persist/save.hpp"
 #include "script/known_names.hpp"
 #include "script/step_targets.hpp"
@@ -249,7 +251,15 @@ std::string ScriptPlayer::check_states(const Step& step) const {
   const FlowView view = inspect(machine_);
   for (const std::string& state : step.states) {
     if (is_active(view, state)) continue;
-    if (std::string unknown = unknown_state(machine_, state); !unknown.empty()) return unknown;
+    if (state.find('/') != std::string::npos) {
+      const Result<StatePlace> place = locate_state(chart_of(machine_), state);
+      const Activation* found = place ? place.value().activation : nullptr;
+      if (found != nullptr && !found->is_dormant()) continue;
+      if (!place && !unknown_state(machine_, state).empty())
+        return place.problems().front().message;
+    } else if (std::string unknown = unknown_state(machine_, state); !unknown.empty()) {
+      return unknown;
+    }
     return "expected " + in_quotes(state) + ", but " + describe_location(machine_);
   }
   return {};

@@ -13,6 +13,7 @@ using namespace std::chrono_literals;
 using namespace files_support;
 using sceneflow::Duration;
 using sceneflow::detail::Save;
+using sceneflow::detail::SavedEvent;
 
 /// Saves in which every member takes its default, ordinary and extreme values.
 class Inventor {

@@ -51,6 +51,26 @@ std::string add(const std::string& expression) {
 
 std::string on_entry(const std::string& actions) { return "<onentry>" + actions + "</onentry>"; }
 
+TEST(ScxmlData, ARegionThatGoesToItselfLeavesItsParallelOnlyIfItSaysSo) {
+  const auto body = [](const std::string& attribute) {
+    return with_data(
+        "", "<parallel id='p'>" + on_entry(add("'p'") + "<send event='go' delay='1s'/>") +
+                "<state id='one'>" + on_entry(add("'one'")) +
+                "<transition event='go' target='one' xmlns:flow='urn:sceneflow:1' " + attribute +
+                "/></state><state id='two'>" + on_entry(add("'two'")) + "</state></parallel>");
+  };
+  EXPECT_EQ(played(body("")), Lines{"p;one;two;one;two;"});
+  EXPECT_EQ(played(body("flow:reenter='false'")), Lines{"p;one;two;one;two;"});
+  EXPECT_EQ(played(body("flow:reenter='true'")), Lines{"p;one;two;p;one;two;"});
+
+  const auto unsaid = parse_flow(chart(body("")), registry());
+  EXPECT_THAT(unsaid.message(),
+              testing::HasSubstr("restarts the regions of 'p' and does not leave"));
+  EXPECT_THAT(sceneflow::detail::write_yaml(unsaid.value()).message(),
+              testing::HasSubstr("a region that goes to itself"));
+  EXPECT_EQ(parse_flow(chart(body("flow:reenter='false'")), registry()).message(), "");
+}
+
 TEST(ScxmlData, OnlyTheStartOfAChartWithDataRestsBeforeWhatItSends) {
   const std::string states =
       "<state id='a'><onentry><send event='go'/></onentry><transition event='go' target='b'/>"
@@ -175,7 +195,7 @@ TEST(ScxmlData, WhatIsBeyondTheSubsetIsRefusedWithItsPlace) {
        "4:19: there is no variable 'cont'; did you mean 'count'?"},
       {"<assign location='count'/>", "4:1: <assign> needs the attribute 'expr'"},
       {"<assign location='count' expr='true'/>",
-       "4:32: 'count' is a number, and this is a boolean"},
+       "4:32: 'count' was declared as a number, so it cannot be set to a boolean"},
       {"<if cond='1 &lt; 2 &amp;&amp; count = 1'/>", "4:37: '=' is no operator"},
       {"<if cond='Math.abs(count) > 1'/>", "4:11: an expression calls no functions"},
       {"<send event='e' delayexpr='count'/>", "4:28: this needs a script engine; 'delayexpr' may"},

@@ -89,7 +89,7 @@ Action ReadContext::assignment(Token variable, const Token& value) {
   Action made;
   made.kind = Action::Kind::set;
   made.place = variable.place;
-  made.variable = {std::move(variable.name), std::move(variable.place)};
+  made.variable = VariableReference{std::move(variable.name), std::move(variable.place)};
   made.expression = expression(value);
   return made;
 }

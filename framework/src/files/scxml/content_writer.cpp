@@ -99,7 +99,7 @@ void ScxmlContentWriter::add_actions(pugi::xml_node parent, const std::vector<Ac
       add_call(parent, action);
     } else if (action.kind == Kind::set && action.expression) {
       const pugi::xml_node node = add();
-      put_attribute(node, "location", action.variable.name);
+      put_attribute(node, "location", action.variable->name);
       put_attribute(node, "expr", scxml_text(*action.expression));
     } else if (action.kind == Kind::cancel) {
       put_attribute(cancels_.emplace_back(add()), "sendid", action.id);

@@ -82,17 +82,21 @@ Transition raising_route(Trigger outcome, std::string_view event, const Place& p
   return route;
 }
 
-bool names_the_event(const std::optional<Expression>& expression) {
-  return expression && expression->text.find("_event") != std::string::npos;
+bool names_the_event(const Expression& expression) {
+  return expression.text.find("_event") != std::string::npos;
+}
+
+bool asks_for_the_event(const Guard& guard) {
+  return guard.expression && names_the_event(*guard.expression);
 }
 
 /// A route has no event to read, so such a transition needs its event raised.
 bool reads_its_event(const Transition& transition) {
-  bool found = std::ranges::any_of(transition.guards, names_the_event, &Guard::expression);
+  bool found = std::ranges::any_of(transition.guards, asks_for_the_event);
   const Visitors look{
-      [&](const Guard& guard, EventAtHand) { found = found || names_the_event(guard.expression); },
+      [&](const Guard& guard, EventAtHand) { found = found || asks_for_the_event(guard); },
       [&](const Action& action, EventAtHand) {
-        found = found || names_the_event(action.expression) ||
+        found = found || (action.expression && names_the_event(*action.expression)) ||
                 std::ranges::any_of(action.parameters, names_the_event, &Parameter::value);
       }};
   Walk{look}.actions(transition.actions, EventAtHand::perhaps);
@@ -325,7 +329,7 @@ std::map<StateId, std::vector<Transition>> error_raising_routes(const std::vecto
         route.guards.push_back(
             {Guard::Kind::in_state, false, {}, {states[listener].name, handler->place}});
         for (const Guard& guard : handler->guards) {
-          if (!names_the_event(guard.expression)) route.guards.push_back(guard);
+          if (!asks_for_the_event(guard)) route.guards.push_back(guard);
         }
         routes[id].push_back(std::move(route));
       }

@@ -25,7 +25,7 @@ std::string id_of(const Reference& state) { return escape_id(state.name); }
 /// Whether the flow's values follow YAML's rules, where 1 is an integer and 1s a duration.
 bool has_yaml_types(const Model& model) {
   bool found = false;
-  const auto note = [&](const std::optional<Expression>& expression) {
+  const auto note = [&](const auto& expression) {
     found = found || (expression && expression->dialect != Dialect::scxml);
   };
   for (const Variable& variable : model.variables) {
@@ -36,7 +36,7 @@ bool has_yaml_types(const Model& model) {
                       [&](const Target& target, EventAtHand) { note(target.expression); },
                       [&](const Action& action, EventAtHand) {
                         note(action.expression);
-                        for (const Parameter& parameter : action.parameters) note(parameter.value);
+                        for (const Parameter& parameter : action.parameters) note(&parameter.value);
                       }};
   Walk{look}.model(model);
   return found;
@@ -190,8 +190,9 @@ class ScxmlWriter {
     const bool is_inside = stays_inside(model_, transition.source, transition);
     const bool is_internal = is_inside && !transition.reenter;
     if (is_internal) put_attribute(node, "type", "internal");
-    if (transition.reenter !=
-        (is_inside && scxml_reenters(model_.states[transition.source], is_internal))) {
+    if (transition.keeps_parallel ||
+        transition.reenter !=
+            (is_inside && scxml_reenters(model_.states[transition.source], is_internal))) {
       put_attribute(node, "flow:reenter", transition.reenter ? "true" : "false");
     }
     if (transition.consume) put_attribute(node, "flow:consume", "true");

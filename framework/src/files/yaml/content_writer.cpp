@@ -61,7 +61,7 @@ Items YamlContentWriter::action_entries(const std::vector<Action>& list) {
   };
   for (const Action& action : list) {
     if (action.kind == Action::Kind::set && action.expression) {
-      assignments.push_back(keyed(action.variable.name, yaml_text(*action.expression)));
+      assignments.push_back(keyed(action.variable->name, yaml_text(*action.expression)));
       continue;
     }
     put_assignments();

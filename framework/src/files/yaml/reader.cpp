@@ -9,6 +9,7 @@
 #include "files/yaml/commands.hpp"
 #include "files/yaml/keys.hpp"
 #include "files/yaml/values.hpp"
+#include "files/yaml_tree/mistakes.hpp"
 #include "files/yaml_tree/tree.hpp"
 
 namespace sceneflow::detail {
@@ -55,6 +56,12 @@ class YamlStateReader {
     }
     const bool is_quoted = node.quotes != ArgsNode::Quotes::none;
     if (auto value = is_quoted ? parse_value(node.text, ValueType::text) : parse_value(node.text)) {
+      if (const std::optional<bool> meant = boolean_meant_by(node.text);
+          meant && !is_quoted && value->type == ValueType::text) {
+        context_.findings.warn(node.place, in_quotes(node.text) + " makes this a text; write " +
+                                               (*meant ? "true" : "false") +
+                                               " for a boolean, or put quotes around it");
+      }
       return std::move(*value);
     }
     const bool is_long = node.text.size() > longest_text;
@@ -150,6 +157,7 @@ void read_yaml(const std::shared_ptr<const Source>& source, ReadContext& context
   context.model.states[root_state].place = place;
   YamlStateReader{context}.read_flow(flow);
   explain_yaml_moves(context);
+  if (context.is_version_2()) warn_of_cut_texts(flow, context.findings);
 }
 
 }  // namespace sceneflow::detail

@@ -5,6 +5,7 @@
 #include "core/args_node.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "files/common/vocabulary.hpp"
 #include "files/yaml/keys.hpp"
 
 namespace sceneflow::detail {
@@ -18,6 +19,10 @@ const char* colon_advice(const Args& entry) {
 
 std::string advice_for_key(const Args& entry, std::span<const std::string_view> keys) {
   std::string advice = colon_advice(entry);
+  if (advice.empty() && keys.data() == state_keys.data() && value_for(yaml_lines, entry.key())) {
+    advice =
+        "; that is a line of a script, as in script: [{" + std::string{entry.key()} + ": ...}]";
+  }
   if (advice.empty()) advice = suggestion(entry.key(), keys);
   return advice.empty() ? "; its keys are " + join_text(keys, ", ") : advice;
 }

@@ -55,7 +55,10 @@ class YamlWriter {
                                                         " has no first value; give it an 'expr'");
       }
       ArgsNode node{ArgsNode::Kind::text, typed_text_of(first), {}, {}};
-      if (parse_value(node.text) != first) node.quotes = ArgsNode::Quotes::needed;
+      if (parse_value(node.text) != first ||
+          (first.type == ValueType::text && boolean_meant_by(node.text).has_value())) {
+        node.quotes = ArgsNode::Quotes::needed;
+      }
       entries.push_back(keyed(variable.name, make_args(std::move(node))));
     }
     return entries;
@@ -198,6 +201,9 @@ class YamlWriter {
       entries.push_back(keyed("overlap", content_.command(*route.overlap, route.place)));
     }
     if (route.keep_running) entries.push_back(keyed("keep_running", true));
+    if (route.keeps_parallel) {
+      context_.report_unsupported(route.place, "a region that goes to itself inside its parent");
+    }
     if (route.reenter) entries.push_back(keyed("reenter", true));
     if (route.consume) entries.push_back(keyed("consume", true));
     const bool is_plain =

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "core/args_node.hpp"
+#include "core/names.hpp"
+
 namespace sceneflow::detail {
 namespace {
 
@@ -74,7 +77,33 @@ const char* advice_for(std::string_view message) {
   return "; check the indentation, and put quotes around a text that contains ': '";
 }
 
+/// Whether the key stands alone, as `b` does in `{a: 1, b}`.
+bool lacks_colon(const Args& entry) {
+  const ArgsNode& key = key_node_of(entry);
+  if (node_of(entry).kind != ArgsNode::Kind::nothing || key.quotes != ArgsNode::Quotes::none) {
+    return false;
+  }
+  const std::string_view line = key.place.source->line(key.place.line);
+  const std::size_t end = static_cast<std::size_t>(key.place.column) - 1 + key.text.size();
+  const std::size_t next = line.find_first_not_of(" \t", end);
+  return next == nowhere || line[next] != ':';
+}
+
 }  // namespace
+
+void warn_of_cut_texts(const Args& tree, Findings& findings) {
+  const Args* before = nullptr;
+  for (const Args& item : node_of(tree).items) {
+    if (tree.is_map() && before != nullptr && before->is_text() &&
+        node_of(*before).quotes == ArgsNode::Quotes::none && lacks_colon(item)) {
+      findings.warn(key_node_of(item).place,
+                    "inside { } a comma ends a text, so " + in_quotes(item.key()) +
+                        " is a key without a value; put double quotes around all of the text");
+    }
+    warn_of_cut_texts(item, findings);
+    before = &item;
+  }
+}
 
 std::optional<std::string> mistake_in_plain_scalar(std::string_view scalar) {
   for (const std::string_view quote : curly_quotes) {
@@ -119,6 +148,8 @@ Unreadable explain_syntax_error(const YamlText& yaml, std::size_t offset,
   std::string text = "this is not valid YAML: " + message;
   if (const std::size_t quote = find_open_quote(yaml.text, offset); quote != nowhere) {
     text += "; is the quote on line " + std::to_string(yaml.locate(quote).line) + " never closed?";
+  } else if (yaml.text.substr(offset).starts_with('?')) {
+    text += "; inside { } or [ ], a text with a ? needs double quotes around it";
   } else {
     text += advice_for(message);
   }

@@ -24,4 +24,7 @@ bool opens_unclosed_quote(std::string_view text);
 Unreadable explain_syntax_error(const YamlText& yaml, std::size_t offset,
                                 const std::string& message);
 
+/// Finds `{text: Well, hello}`, which YAML reads as two entries.
+void warn_of_cut_texts(const Args& tree, Findings& findings);
+
 }  // namespace sceneflow::detail

@@ -1,0 +1,227 @@
+// How a stepper has the puppet play a move, and what it keeps of that.
+
+#include <algorithm>
+#include <bit>
+
+#include "machine/inner_flows.hpp"
+#include "machine/state_node.hpp"
+#include "machine/variables.hpp"
+#include "persist/restore.hpp"
+#include "prover/saved_commands.hpp"
+#include "prover/stepper.hpp"
+#include "prover/wait_lines.hpp"
+
+namespace sceneflow::detail::proving {
+namespace {
+
+constexpr std::size_t most_held_events = 100;
+constexpr std::size_t most_combinations = 65'536;  // of answers to one move
+
+/// Once a state's timers have all rung, its age no longer bears on the future.
+void forget_spent_timers(Chart& outermost) {
+  for_each_chart(outermost, [](Chart& chart) {
+    for_each_activation(chart.root, [](Activation& state) {
+      StateNode* node = state.compiled->rules(Topic::after).empty() ? nullptr : state.node;
+      if (node == nullptr || node->wait() != Wait::nothing) return;
+      node->resume_timers({}, node->longest_delay_passed(), node->variable_delays());
+    });
+  });
+}
+
+bool lets_time_pass(const Step& step) {
+  return step.kind == Step::Kind::wait && step.length > Duration::zero();
+}
+
+}  // namespace
+
+Puppet& Stepper::load() {
+  // The loop's clock only goes forward, and it must not run over.
+  if (!puppet_ || puppet_->own_loop.now() > std::chrono::years{1}) {
+    puppet_ = std::make_unique<Puppet>(task.flow, task.layout, task.question, choices_);
+    loaded_.clear();
+  }
+  const Cells& cells = at_.cells;
+  const CellId first = task.layout.cell_of(0);
+  const CellId end = first + static_cast<CellId>(task.layout.flow.model.variables.size());
+  const bool only_variables_differ =
+      !loaded_.empty() && std::equal(cells.begin(), cells.begin() + first, loaded_.begin()) &&
+      std::equal(cells.begin() + end, cells.end(), loaded_.begin() + end);
+  if (only_variables_differ) {
+    for (CellId cell = first; cell < end; ++cell) {
+      if (cells[cell] == loaded_[cell]) continue;
+      contents_.for_each_value(cells[cell], [&](Value&& value) {
+        puppet_->chart().part<Variables>().values[cell - first] = std::move(value);
+      });
+    }
+  } else {
+    puppet_->load(is_running() ? &contents_.put_together(cells) : nullptr);
+  }
+  loaded_ = cells;
+  return *puppet_;
+}
+
+std::string_view Stepper::arrivals_of(std::span<const Taker> takers) {
+  const MoveId move = takers.front().move;
+  concerned_ = in_every_step_;
+  for (const Taker& taker : takers) {
+    // Where regions share an event, their guards mostly leave it to one of them.
+    if (takers.size() == 1 || may_take(taker)) concerned_.push_back(taker.region);
+  }
+  begin_question(Asked::move, move);
+  put_number(key_, at_.cells[task.layout.order_cell()]);
+  for (const RegionId region : concerned_) put_number(key_, contexts_[region]);
+  if (const auto known = cache_.find(key_, at_)) return *known;
+
+  footprint_.begin(concerned_);
+  answer_.clear();
+  for (std::size_t combinations = 1;; ++combinations) {
+    play_once(move);
+    if (finding || !choices_.try_next()) break;
+    if (combinations == most_combinations) {
+      give_up("one step asks so many of the game's guards and draws that they have over " +
+              std::to_string(most_combinations) + " combinations");
+      break;
+    }
+  }
+  choices_.forks.clear();
+  if (!finding) cache_.store(at_, footprint_.reads(), answer_);
+  return answer_;
+}
+
+/// Adds to `answer_` the arrival, and the cells that it writes.
+void Stepper::play_once(MoveId move) {
+  using Kind = Arrival::Kind;
+  Puppet& puppet = load();
+  const Step step = moves_.step_for(move, puppet.machine());
+  const bool is_race = lets_time_pass(step) && given_.pace.covers(timers_);
+  if (is_race && puppet.has_suspended_timer()) found_.pace.is_sampled = true;
+  footprint_.begin_play();
+  const Puppet::Effect seen =
+      puppet.play(move != the_start ? &step : nullptr, moves_[move].event, footprint_);
+  const Puppet::Effect effect =
+      has_listeners_ || task.survey.has_exit_commands ? Puppet::Effect::anything : seen;
+
+  next_ = at_.cells;
+  Kind kind = Kind::situation;
+  if (effect == Puppet::Effect::variables && !task.survey.has_late_variables) {
+    // A save and a restore cost ten times as much as such a move.
+    const std::span<const Value> values = variables_of(puppet.chart());
+    for (VariableId id = 0; id < values.size(); ++id) {
+      next_[task.layout.cell_of(id)] = contents_.number_of(values[id]);
+    }
+    loaded_ = next_;
+  } else if (effect != Puppet::Effect::nothing) {
+    loaded_.clear();
+    if (!puppet.chart().running()) {
+      kind = judge_end();
+    } else if (!puppet.has_met_exception()) {
+      kind = save_into(next_, move, is_race && !found_.pace.is_sampled);
+    }
+    if (puppet.has_met_exception()) kind = Kind::not_followed;
+  }
+  const std::vector<CellId>& writes = footprint_.end_play(at_.cells, next_);
+  if (effect == Puppet::Effect::nothing) return;
+
+  turn_to_finding = number_turn(move);
+  put_number(answer_, turn_to_finding);
+  put_number(answer_, static_cast<unsigned>(kind));
+  put_number(answer_, puppet.has_met_goal() ? 1 : 0);
+  put_number(answer_, kind == Kind::situation ? writes.size() : 0);
+  if (kind != Kind::situation) return;
+  for (const CellId cell : writes) {
+    put_number(answer_, cell);
+    put_number(answer_, next_[cell]);
+    growth_.note(cell, next_[cell]);
+  }
+}
+
+/// All ends are alike afterwards, so each is judged as it comes.
+Stepper::Arrival::Kind Stepper::judge_end() {
+  if (const Outcome* fault = puppet_->stray_fault()) {
+    finding = {.verdict = Proof::Verdict::fault, .detail = fault->reason()};
+  }
+  for (const Invariant& invariant : task.question.invariants) {
+    for (const CellId cell : invariant.cells_in(task.layout)) footprint_.read(cell);
+    if (!finding && !puppet_->has_met_exception() && !invariant.holds_in(puppet_->chart())) {
+      finding = {.verdict = Proof::Verdict::broken, .detail = invariant.expression.text};
+    }
+  }
+  if (task.question.goal) footprint_.read(task.layout.region_of(task.question.goal->outer));
+  return puppet_->is_at_goal() ? Arrival::Kind::end_at_goal : Arrival::Kind::end;
+}
+
+Stepper::Arrival::Kind Stepper::save_into(Cells& cells, MoveId move, bool evens_out) {
+  Chart& chart = puppet_->chart();
+  forget_spent_timers(chart);
+  const Result<Snapshot> snapshot = take_snapshot(chart);
+  if (const std::vector<Problem> lacks = findings_in(snapshot); !lacks.empty()) {
+    give_up("a save cannot hold all of one situation: " + lacks.front().message);
+    return Arrival::Kind::not_followed;
+  }
+  // Nobody else has this snapshot.
+  Save& save = const_cast<Save&>(save_of(snapshot.value()));
+  const Step& step = moves_[move].step;
+  std::size_t held = 0;
+  bool has_too_many_alike = false;
+  for_each_save(save, [&](const Save& each) {
+    held += each.events.size();
+    const auto alike = std::ranges::count(each.events, step.name, &SavedEvent::name);
+    has_too_many_alike |= step.kind == Step::Kind::send && std::cmp_greater(alike, most_held_alike);
+  });
+  if (has_too_many_alike) {
+    has_left_out_deferrals_ = true;
+    return Arrival::Kind::not_followed;
+  }
+  if (held > most_held_events) {
+    give_up("the flow's own events pile up, to over " + std::to_string(most_held_events));
+  }
+  if (evens_out && (puppet_->has_suspended_timer() || !even_out_timers(save, given_.pace.unit))) {
+    found_.pace.is_sampled = true;
+  }
+  const WaitLines lines{chart, task.layout, given_.is_entangled};
+  lines.localize(save);
+  contents_.take_apart(save, lines.turns, cells);
+  return Arrival::Kind::situation;
+}
+
+void Stepper::give_up(std::string why) {
+  finding = {.verdict = Proof::Verdict::undecided, .detail = std::move(why)};
+}
+
+TurnId Stepper::number_turn(MoveId move) {
+  const std::span<const Answer> answers = choices_.answers();
+  std::string key;
+  put_number(key, move);
+  for (const Answer& answer : answers) {
+    (key += answer.name) += '\0';
+    put_number(key, std::bit_cast<std::uint64_t>(answer.value));
+    put_number(key, std::bit_cast<std::uint64_t>(answer.end));
+  }
+  const auto [id, is_new] = turn_keys_.add(key);
+  if (is_new) {
+    turns_.push_back({move, {answers.begin(), answers.end()}, choices_.forks});
+    other_memory_ += 200 + 100 * answers.size();
+  }
+  return id;
+}
+
+std::optional<Step> Stepper::replay(const Turn& turn) {
+  loaded_.clear();
+  Puppet& puppet = load();
+  Step step = moves_.step_for(turn.move, puppet.machine());
+  if (lets_time_pass(step) && !timers_.empty()) step.length = given_.pace.next_wait(timers_);
+  choices_.forks = turn.forks;
+  footprint_.begin({});
+  footprint_.begin_play();
+  puppet.play(turn.move != the_start ? &step : nullptr, moves_[turn.move].event, footprint_);
+  choices_.forks.clear();
+  loaded_.clear();
+  if (puppet.chart().running()) {
+    Cells cells = at_.cells;
+    save_into(cells, turn.move, false);
+    go_to(cells);
+  }
+  return turn.move != the_start ? std::optional{step} : std::nullopt;
+}
+
+}  // namespace sceneflow::detail::proving
