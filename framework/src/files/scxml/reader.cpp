@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 
+#include "core/names.hpp"
 #include "files/common/vocabulary.hpp"
 #include "files/scxml/commands.hpp"
 #include "files/scxml/data_model.hpp"
@@ -183,9 +184,30 @@ class ScxmlStateReader {
   void add_transition(StateId id, const XmlElement& element) {
     ScxmlTransition read = read_scxml_transition(element, content_, context_);
     std::vector<Transition>& transitions = states_[id].transitions;
+    if (may_keep_parallel(id, read.transition)) {
+      read.transition.keeps_parallel = !read.reenter.value_or(false);
+      if (!read.reenter) {
+        context_.findings.warn(
+            read.transition.place,
+            "SCXML engines differ on a region that goes to itself; this restarts "
+            "the regions of " +
+                in_quotes(states_[states_[id].parent].name) +
+                " and does not leave it. Say flow:reenter=\"true\" to leave it too, or "
+                "\"false\" to keep this");
+      }
+    }
     if (!read.reenter) pending_reentries_.push_back({id, transitions.size(), read.is_internal});
     read.transition.reenter = read.reenter.value_or(false);
     transitions.push_back(std::move(read.transition));
+  }
+
+  /// Where a region goes to itself, SCION stays in the `<parallel>` and the W3C's algorithm leaves
+  /// it. A chart without variables is of version 1, which always leaves it.
+  [[nodiscard]] bool may_keep_parallel(StateId source, const Transition& transition) const {
+    return context_.model.raises_done_events && !context_.model.variables.empty() &&
+           source != root_state && states_[states_[source].parent].kind == StateKind::parallel &&
+           transition.move == Move::to && transition.targets.size() == 1 &&
+           transition.targets.front().state.name == states_[source].name;
   }
 
   void resolve_reentries() {
