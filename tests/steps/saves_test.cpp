@@ -161,6 +161,33 @@ TEST_F(Saves, AScriptThatHasEndedUnderAMenuGivesItsOutcomeAgainAndNothingElse) {
   EXPECT_TRUE(machine->finished());
 }
 
+Task paid_at_the_menu_key(Self& self) {
+  co_await step(self, "key", [&] { return self.next("menu"); });
+  co_await effect(self, "paid");
+  co_return success();
+}
+
+TEST_F(Saves, WhatTheEventOfAPushHasEndedDoesNotPayAgain) {
+  FlowBuilder<Game> inner;
+  inner.state("paying", &paid_at_the_menu_key).final();
+  for (const bool is_inner_flow : {false, true}) {
+    FlowBuilder<Game> scene;
+    auto first = is_inner_flow
+                     ? scene.state<sceneflow::RunFlow<Game>>("scene", inner.build().value())
+                     : scene.state("scene", &paid_at_the_menu_key);
+    first.then("done").on("menu").push("menu");
+    scene.state("menu").on("back").pop();
+    scene.state("done").final();
+    begin(scene);
+    machine->send("menu");
+    EXPECT_THAT(game.news(), ElementsAre("paid at 0"));
+    advance_with_checkpoints(100ms);
+    machine->send("back");
+    EXPECT_THAT(game.news(), ElementsAre());
+    EXPECT_TRUE(machine->finished()) << is_inner_flow;
+  }
+}
+
 std::string with_progress(const std::string& entries, int version = 2) {
   return R"({"sceneflow_save":)" + std::to_string(version) +
          R"(,"states":[{},{"name":"scene","command":{"name":"lambda","progress":[)" + entries +

@@ -26,6 +26,12 @@ struct KeptProgress {
   SharedProgress progress;
 };
 
+KeptProgress* find_progress(const StateNode& node, CommandSlot slot) noexcept {
+  return static_cast<KeptProgress*>(node.find(type_id<KeptProgress>, [&](void* kept) {
+    return static_cast<KeptProgress*>(kept)->slot == rebuilt(slot);
+  }));
+}
+
 }  // namespace
 
 struct StateNode::Resumed {
@@ -88,19 +94,16 @@ Cause StateNode::cause(const CommandNode& command) const noexcept {
 
 void StateNode::keep_progress(CommandSlot slot, const SharedProgress& progress) noexcept {
   if (ending()) return;
-  if (!state_->is_dormant() && (!state_->compiled->model->rebuild || slot == CommandSlot::via)) {
-    return;
-  }
-  if (!try_allocating([&] { keep<KeptProgress>(rebuilt(slot), progress); })) {
+  if (KeptProgress* earlier = find_progress(*this, slot)) {
+    earlier->progress = progress;
+  } else if (!try_allocating([&] { keep<KeptProgress>(rebuilt(slot), progress); })) {
     scheduler().on_out_of_memory();
   }
 }
 
 const Progress* StateNode::kept_progress(CommandSlot slot) const noexcept {
-  const void* found = find(type_id<KeptProgress>, [&](void* kept) {
-    return static_cast<KeptProgress*>(kept)->slot == rebuilt(slot);
-  });
-  return found != nullptr ? static_cast<const KeptProgress*>(found)->progress.get() : nullptr;
+  const KeptProgress* kept = find_progress(*this, slot);
+  return kept != nullptr ? kept->progress.get() : nullptr;
 }
 
 void StateNode::start_timers(Duration elapsed, std::size_t passed) noexcept {

@@ -92,8 +92,8 @@ class SCENEFLOW_API StateNode final : public Scope {
   [[nodiscard]] const FunctionRef<void(Chart&)>* take_inner_start(
       const CommandNode& command) noexcept;
 
-  /// Keeps the progress of a script that has ended, if a restore would start it again: for
-  /// `rebuild`, or for an outcome that waits for the state to resume.
+  /// Keeps the progress of a script that has ended, since a restore may start it again: for
+  /// `rebuild`, or because the state is suspended before the outcome is routed.
   void keep_progress(CommandSlot slot, const SharedProgress& progress) noexcept;
   [[nodiscard]] const Progress* kept_progress(CommandSlot slot) const noexcept;
 

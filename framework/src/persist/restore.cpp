@@ -153,7 +153,9 @@ class Restorer {
     if (!chart_.running()) return;
     const bool is_done =
         own != nullptr ? was && was->finished && saved.succeeded : compiled.succeeds_at_once;
-    if (is_done && !state.succeeded) chart_.queue_outcome(state, success(), false);
+    if ((is_done && !state.succeeded) || (was != nullptr && was->finished && was->unrouted)) {
+      chart_.queue_outcome(state, success(), false);
+    }
     if (saved.completing && state.has_regions()) report_completion(chart_, state);
     if (saved.via && !saved.via->command.name.empty()) start_graceful_exit(state, *saved.via);
     if (const Save::Command* exit = saved_exit_via(saved, model)) start_exit_via(state, *exit);

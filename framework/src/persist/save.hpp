@@ -64,6 +64,7 @@ struct Save {
     Duration elapsed{};
     std::vector<Entry> progress{};
     std::vector<std::uint32_t> ranks{};  // Of all that waits in it, in the order of the tree.
+    bool unrouted = false;  // It has finished, and its success waits for its state to resume.
 
     bool operator==(const Command&) const = default;
   };

@@ -131,7 +131,12 @@ class SnapshotBuilder final : public CommandSaver {
     warn_of_executed(node);
     if (model.command) {
       saved.command = Save::Command{};
-      describe(*saved.command, *model.command, node, CommandSlot::own, has_outcome);
+      // An inner flow has nothing like steps, so it would do all again.
+      const bool is_unrouted = has_outcome && model.command->flow &&
+                               node.command(CommandSlot::own) == nullptr && !faulted &&
+                               is_saved_whole(*pending, compiled);
+      describe(*saved.command, *model.command, node, CommandSlot::own, has_outcome && !is_unrouted);
+      saved.command->unrouted = is_unrouted;
     }
     saved.with.resize(model.with.size());
     for (std::size_t i = 0; i < model.with.size(); ++i) {
@@ -145,6 +150,13 @@ class SnapshotBuilder final : public CommandSaver {
     if (const CommandSpec* via = chart.parts.find<GracefulExits>()->find(state)->via()) {
       describe(saved.via->command, *via, node, CommandSlot::via, true);
     }
+  }
+
+  bool is_saved_whole(const Outcome& success, const CompiledState& state) {
+    if (Access::impl(success).content.empty()) return true;
+    findings.warn({}, "the snapshot leaves out a value that waits for " + in_quotes(state.name) +
+                          " to resume, so its flow will start again");
+    return false;
   }
 
   std::string rebuilt_cause(const Chart& chart, const Activation& state) {
@@ -173,7 +185,10 @@ class SnapshotBuilder final : public CommandSaver {
     saved.finished = command == nullptr && !starts_again;
     if (command == nullptr) command = node.command(rebuilt(slot));
     if (command == nullptr) {
-      if (const Progress* kept = node.kept_progress(slot)) save_script(*kept, saved);
+      const Progress* kept = node.kept_progress(slot);
+      if (kept != nullptr && (starts_again || node.state()->compiled->model->rebuild)) {
+        save_script(*kept, saved);
+      }
       return;
     }
     saved.rank = rank_of(*command);

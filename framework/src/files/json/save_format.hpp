@@ -83,6 +83,7 @@ void for_each_save_key(const Visit& visit) {
     visit("elapsed_ns", &T::elapsed, 2);
     visit("progress", &T::progress, 2);
     visit("ranks", &T::ranks, 2);
+    visit("unrouted", &T::unrouted, 2);
   } else if constexpr (std::same_as<T, Save::Entry>) {
     visit("kind", &T::kind);
     visit("name", &T::name);
