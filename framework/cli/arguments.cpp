@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <ostream>
 
 #include <CLI/App.hpp>
@@ -8,6 +7,7 @@
 
 #include "commands.hpp"
 #include "core/names.hpp"
+#include "core/text.hpp"
 
 namespace sceneflow::cli {
 namespace {
@@ -18,14 +18,62 @@ void add_number(CLI::App& command, const char* name, Number& number, std::uint64
                 const char* help) {
   const auto read = [&number, name, least](const std::string& text) {
     std::uint64_t value = 0;
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
-    if (error != std::errc{} || stop != end || value < least) {
+    if (!detail::read_digits(text, value) || value < least) {
       throw CLI::ValidationError{name, "must be a whole number from " + std::to_string(least)};
     }
     number = value;
   };
   command.add_option_function<std::string>(name, read, help)->type_name("N");
+}
+
+void add_check_options(CLI::App& command, Request& request) {
+  command.add_option("FLOW", request.flows, "YAML or SCXML files")->required()->type_name("");
+  command.add_flag("--strict", request.strict, "Fail on warnings too");
+}
+
+void add_draw_options(CLI::App& command, Request& request) {
+  command.add_option("--format", request.format, "dot, unless FILE ends in .mmd")
+      ->type_name("dot|mermaid");
+  command.add_option("-o,--output", request.output, "A .svg or .png goes through Graphviz")
+      ->type_name("FILE");
+}
+
+void add_run_options(CLI::App& command, Request& request) {
+  command.add_option("STEP", request.steps, "Without steps or a script, a prompt")->type_name("");
+  command.add_option("--script", request.script, "Steps to take first")->type_name("FILE");
+  command.add_flag("--json", request.json, "Print a line of JSON after the start and each step");
+  add_number(command, "--seed", request.seed, 0, "For random transitions (the script's, or 0)");
+  command.add_flag("--slow-exits", request.slow_exits, "A via waits for succeed or fail too");
+  command.add_flag("--reasons", request.reasons,
+                   "Say why each event that nothing takes is ignored");
+  command.add_option("--timeline", request.timeline, "Write the run for Perfetto, as JSON")
+      ->type_name("FILE");
+  command.footer(step_help);
+}
+
+void add_explore_options(CLI::App& command, Request& request) {
+  add_number(command, "--runs", request.runs, 1, "How many orders of steps to try");
+  add_number(command, "--steps", request.depth, 1, "How many steps each of them takes");
+  add_number(command, "--seed", request.seed, 0, "Picks those orders (0)");
+  command.add_flag("--fail-anything", request.fail_anything,
+                   "Also fail commands that have no fault route");
+  command.add_flag("--prove", request.prove,
+                   "Search all situations, for one from which it cannot end");
+  command.add_option("--reach", request.reach, "Prove that of a state, in place of the end")
+      ->type_name("STATE");
+  command.add_option("--unless", request.unless, "Ask nothing once this state has been entered")
+      ->type_name("STATE")
+      ->allow_extra_args(false);
+  command.add_option("--always", request.always, "Also prove that this holds")
+      ->type_name("EXPR")
+      ->allow_extra_args(false);
+  add_number(command, "--limit", request.limit, 1, "The most situations to search (2000000)");
+}
+
+void add_convert_options(CLI::App& command, Request& request) {
+  command.add_option("-o,--output", request.output, "Ends in .yaml, .yml or .scxml")
+      ->required()
+      ->type_name("FILE");
 }
 
 void describe_commands(CLI::App& app, Request& request,
@@ -39,50 +87,13 @@ void describe_commands(CLI::App& app, Request& request,
     return command;
   };
 
-  CLI::App& checking = add("check", &check, "Report what is wrong with flows");
-  checking.add_option("FLOW", request.flows, "YAML or SCXML files")->required()->type_name("");
-  checking.add_flag("--strict", request.strict, "Fail on warnings too");
-
-  CLI::App& drawing = add("draw", &draw, "Draw a flow for Graphviz or Mermaid");
-  drawing.add_option("--format", request.format, "dot, unless FILE ends in .mmd")
-      ->type_name("dot|mermaid");
-  drawing.add_option("-o,--output", request.output, "A .svg or .png goes through Graphviz")
-      ->type_name("FILE");
-
-  CLI::App& running = add("run", &run, "Try a flow, step by step");
-  running.add_option("STEP", request.steps, "Without steps or a script, a prompt")->type_name("");
-  running.add_option("--script", request.script, "Steps to take first")->type_name("FILE");
-  running.add_flag("--json", request.json, "Print a line of JSON after the start and each step");
-  add_number(running, "--seed", request.seed, 0, "For random transitions (the script's, or 0)");
-  running.add_flag("--slow-exits", request.slow_exits, "A via waits for succeed or fail too");
-  running.add_flag("--reasons", request.reasons,
-                   "Say why each event that nothing takes is ignored");
-  running.add_option("--timeline", request.timeline, "Write the run for Perfetto, as JSON")
-      ->type_name("FILE");
-  running.footer(step_help);
-
-  CLI::App& exploring = add("explore", &explore, "Find what a flow can reach, and where it sticks");
-  add_number(exploring, "--runs", request.runs, 1, "How many orders of steps to try");
-  add_number(exploring, "--steps", request.depth, 1, "How many steps each of them takes");
-  add_number(exploring, "--seed", request.seed, 0, "Picks those orders (0)");
-  exploring.add_flag("--fail-anything", request.fail_anything,
-                     "Also fail commands that have no fault route");
-  exploring.add_flag("--prove", request.prove,
-                     "Search all situations, for one from which it cannot end");
-  exploring.add_option("--reach", request.reach, "Prove that of a state, in place of the end")
-      ->type_name("STATE");
-  exploring.add_option("--unless", request.unless, "Ask nothing once this state has been entered")
-      ->type_name("STATE")
-      ->allow_extra_args(false);
-  exploring.add_option("--always", request.always, "Also prove that this holds")
-      ->type_name("EXPR")
-      ->allow_extra_args(false);
-  add_number(exploring, "--limit", request.limit, 1, "The most situations to search (2000000)");
-
-  CLI::App& converting = add("convert", &convert, "Turn YAML into SCXML, or SCXML into YAML");
-  converting.add_option("-o,--output", request.output, "Ends in .yaml, .yml or .scxml")
-      ->required()
-      ->type_name("FILE");
+  add_check_options(add("check", &check, "Report what is wrong with flows"), request);
+  add_draw_options(add("draw", &draw, "Draw a flow for Graphviz or Mermaid"), request);
+  add_run_options(add("run", &run, "Try a flow, step by step"), request);
+  add_explore_options(add("explore", &explore, "Find what a flow can reach, and where it sticks"),
+                      request);
+  add_convert_options(add("convert", &convert, "Turn YAML into SCXML, or SCXML into YAML"),
+                      request);
 }
 
 Exit parse_and_run(std::vector<std::string> arguments, const Console& console) {

@@ -33,7 +33,7 @@ Result<void> and_then(const Result<T>& first, const Use& use) {
   return joined(first, first ? use(first.value()) : Result<void>{});
 }
 
-/// The output for any other flow stays as it was in 1.0, unless reasons are asked for.
+/// Only such a flow gets details in its log without `--reasons`.
 bool is_version_2(const detail::Definition& flow) {
   return flow.model.expands_args || !flow.model.variables.empty();
 }
@@ -57,10 +57,10 @@ void add_own_events(const detail::Definition& flow, bool is_inner,
                          (action.kind == Kind::send_up && is_inner);
     if (arrives && is_version_2(flow)) events.insert(action.text);
   };
-  const detail::Visitors visitor{add, [&](const detail::CommandSpec& command) {
-                                   if (command.flow)
-                                     add_own_events(*command.flow, true, seen, events);
-                                 }};
+  const auto descend = [&](const detail::CommandSpec& command) {
+    if (command.flow) add_own_events(*command.flow, true, seen, events);
+  };
+  const detail::Visitors visitor{add, descend};
   detail::Walk{visitor}.model(flow.model);
 }
 
@@ -121,8 +121,9 @@ std::vector<DryRun::Option> DryRun::options() const {
   const detail::FlowView view = detail::inspect(state_machine);
   for (const detail::StepTarget& target : step_targets(view)) {
     // A script succeeds by getting to its end.
-    if (!is_script(*target.command->type))
+    if (!is_script(*target.command->type)) {
       options.push_back({{.kind = succeed, .name = target.name}});
+    }
     options.push_back({{.kind = fail, .name = target.name}});
   }
   for (const detail::CompiledState* state : active_states(view)) {
@@ -175,8 +176,9 @@ void DryRun::log_detail(std::string line) {
 }
 
 void DryRun::on_sent(const detail::Chart& /*chart*/, const Event& event, bool from_outside) {
-  if (!std::exchange(is_sending_up_, false) && !from_outside)
+  if (!std::exchange(is_sending_up_, false) && !from_outside) {
     log_detail("send " + event_text(event));
+  }
 }
 
 void DryRun::on_sent_up(const detail::Chart& chart, const Event& event) {

@@ -22,9 +22,7 @@ using detail::text_as_path;
 
 /// In lower case, with its dot.
 std::string ending_of(const std::string& path) {
-  std::string ending = detail::path_as_text(text_as_path(path).extension());
-  for (char& c : ending) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return ending;
+  return detail::ascii_lower(detail::path_as_text(text_as_path(path).extension()));
 }
 
 bool is_yaml_ending(const std::string& ending) { return ending == ".yaml" || ending == ".yml"; }

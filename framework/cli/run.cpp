@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <istream>
 #include <ostream>
 
@@ -135,14 +134,14 @@ class Runner {
       takes_a_seed_ = false;
       return console_.report(run_.use_seed(*seed));
     }
-    std::size_t number = 0;
-    const char* const first = line.data();
-    const char* const end = first + line.size();
-    if (json_ || line.empty() || std::from_chars(first, end, number).ptr != end) {
+    if (json_ || line.empty() || line.find_first_not_of("0123456789") != line.npos) {
       const Result<Script> script = detail::parse_script(line, "<prompt>");
       return console_.report(script) && play(script.value(), !console_.interactive);
     }
-    if (number - 1 < options_.size()) return play({options_[number - 1].step}, true);
+    std::size_t number = 0;
+    if (detail::read_digits(line, number) && number >= 1 && number <= options_.size()) {
+      return play({options_[number - 1].step}, true);
+    }
     return console_.report(failure("no step has the number " + std::string{line}));
   }
 

@@ -10,8 +10,8 @@ Decision::Decision(const Operation& condition) {
   if (condition.type != ValueType::boolean || !add(condition, yes, no)) comparisons_.clear();
 }
 
-/// From right to left, so that each comparison knows those that follow it. Afterwards the last one
-/// begins the condition.
+/// Adds the comparisons from right to left, so that each can name those that follow it. The last
+/// one that it adds is the first to make. False if the condition is of another kind.
 bool Decision::add(const Operation& condition, std::uint16_t if_true, std::uint16_t if_false) {
   const Operator op = condition.op;
   if (op == Operator::logical_not) return add(*condition.left, if_false, if_true);

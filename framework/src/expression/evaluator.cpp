@@ -79,7 +79,7 @@ SCENEFLOW_NOINLINE std::int64_t Evaluator::compute_rare(const Operation& operati
   }
   const bool has_number = is_binary(op) && (operation.left->type == ValueType::number ||
                                             operation.right->type == ValueType::number);
-  return has_number ? scale(operation) : count(operation);
+  return has_number ? scaled_duration(operation) : whole_arithmetic(operation);
 }
 
 bool Evaluator::compare(const Operation& comparison) {
@@ -107,7 +107,7 @@ bool Evaluator::compare(const Operation& comparison) {
   return comparison.op == Operator::not_equal;
 }
 
-std::int64_t Evaluator::count(const Operation& arithmetic) {
+std::int64_t Evaluator::whole_arithmetic(const Operation& arithmetic) {
   const bool negates = arithmetic.op == Operator::negate;
   const std::int64_t left = negates ? 0 : whole(*arithmetic.left);
   const std::int64_t right = whole(negates ? *arithmetic.left : *arithmetic.right);
@@ -121,9 +121,9 @@ std::int64_t Evaluator::count(const Operation& arithmetic) {
 }
 
 /// A duration and a number, to the nearest nanosecond.
-std::int64_t Evaluator::scale(const Operation& arithmetic) {
+std::int64_t Evaluator::scaled_duration(const Operation& arithmetic) {
   const Duration result =
-      AnyDuration{std::chrono::duration<double, std::nano>{real(arithmetic)}}.value();
+      AnyDuration{std::chrono::duration<double, std::nano>{number_arithmetic(arithmetic)}}.value();
   return is_countable(result) ? result.count() : give_up(Trouble::overflow, arithmetic);
 }
 
@@ -135,11 +135,11 @@ double Evaluator::number(const Operation& operation) {
   if (op == Operator::late_variable) return late_variable(operation).number;
   if (op == Operator::negate) return 0 - number(*operation.left);
   if (reads_payload(op)) return payload(operation).number;
-  const double result = op == Operator::score ? ask(operation) : real(operation);
+  const double result = op == Operator::score ? ask(operation) : number_arithmetic(operation);
   return std::isfinite(result) ? result : give_up(Trouble::overflow, operation);
 }
 
-double Evaluator::real(const Operation& arithmetic) {
+double Evaluator::number_arithmetic(const Operation& arithmetic) {
   SCENEFLOW_ASSERT(is_arithmetic(arithmetic.op), "the term has passed the type check");
   const double left = number(*arithmetic.left);
   const double right = number(*arithmetic.right);

@@ -65,9 +65,9 @@ class SCENEFLOW_API Evaluator {
   std::int64_t compute(const Operation& operation);
   std::int64_t compute_rare(const Operation& operation);
   bool compare(const Operation& comparison);
-  std::int64_t count(const Operation& arithmetic);
-  std::int64_t scale(const Operation& arithmetic);
-  double real(const Operation& arithmetic);
+  std::int64_t whole_arithmetic(const Operation& arithmetic);
+  std::int64_t scaled_duration(const Operation& arithmetic);
+  double number_arithmetic(const Operation& arithmetic);
   std::string_view text(const Operation& operation, std::string& room);
   void append(const Operation& operation, std::string& joined);
   const Value& late_variable(const Operation& variable);

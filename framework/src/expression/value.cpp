@@ -34,9 +34,7 @@ std::optional<Value> parse_integer(std::string_view text) {
   if (!is_whole_number(text)) return std::nullopt;
   if (text.starts_with('+')) text.remove_prefix(1);
   std::int64_t integer = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), integer).ec != std::errc{}) {
-    return std::nullopt;
-  }
+  if (!read_digits(text, integer)) return std::nullopt;
   return Value::of_integer(integer);
 }
 

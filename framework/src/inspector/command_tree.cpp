@@ -1,6 +1,6 @@
 #include <optional>
 
-#include "inspector/trees.hpp"
+#include "inspector/sections.hpp"
 #include "introspect/view_queries.hpp"
 
 namespace sceneflow::detail {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "inspector/trees.hpp"
+#include "inspector/sections.hpp"
 #include "introspect/explanation.hpp"
 #include "introspect/view_queries.hpp"
 
@@ -21,8 +21,9 @@ std::vector<Choice> events_of(const MachineRef& machine, const FlowView& flow) {
   });
   std::vector<Choice> events = machine.choices();
   for (std::string& name : named) {
-    if (std::ranges::count(events, name, &Choice::event) == 0)
+    if (std::ranges::count(events, name, &Choice::event) == 0) {
       events.push_back({std::move(name), {}});
+    }
   }
   return events;
 }

@@ -5,8 +5,8 @@
 
 #include "core/utf8.hpp"
 #include "inspector/breakpoints.hpp"
+#include "inspector/sections.hpp"
 #include "inspector/transition_log.hpp"
-#include "inspector/trees.hpp"
 #include "inspector/widgets.hpp"
 #include "introspect/variable_view.hpp"
 

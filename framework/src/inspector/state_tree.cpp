@@ -1,4 +1,4 @@
-#include "inspector/trees.hpp"
+#include "inspector/sections.hpp"
 #include "introspect/view_queries.hpp"
 
 namespace sceneflow::detail {

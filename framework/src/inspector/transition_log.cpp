@@ -6,7 +6,7 @@
 namespace sceneflow::detail {
 namespace {
 
-std::string shortened(std::string_view text) {
+std::string cut_to_limit(std::string_view text) {
   if (text.size() <= TransitionLog::longest_text) return std::string{text};
   std::size_t size = TransitionLog::longest_text;
   while (size > 0 && (text[size] & 0xC0) == 0x80) --size;  // not inside a UTF-8 character
@@ -52,7 +52,7 @@ void TransitionLog::on_finished(const Chart& flow) {
 
 void TransitionLog::add(std::string_view move, std::string_view cause, bool faulted) {
   if (entries_.size() == most_entries) entries_.pop_back();
-  entries_.push_front({loop().now(), shortened(move), shortened(cause), faulted});
+  entries_.push_front({loop().now(), cut_to_limit(move), cut_to_limit(cause), faulted});
 }
 
 }  // namespace sceneflow::detail

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <map>
 
+#include "introspect/choose_plans.hpp"
 #include "introspect/machine_view.hpp"
 #include "machine/machine.hpp"
-#include "machine/selector.hpp"
 
 namespace sceneflow {
 namespace detail {
@@ -43,7 +43,7 @@ void list_events(const Activation& state, std::vector<EventPattern>& events) {
   for (const Rule& rule : state.compiled->rules(Topic::event)) events.push_back(rule.event);
 }
 
-void add_choices(Chart& chart, std::vector<Choice>& choices) {
+void add_transition_choices(Chart& chart, std::vector<Choice>& choices) {
   std::vector<EventPattern> events;
   if (chart.phase == Chart::Phase::running && is_whole(chart)) list_events(chart.root, events);
   for (const EventPattern& pattern : events) {
@@ -54,16 +54,15 @@ void add_choices(Chart& chart, std::vector<Choice>& choices) {
     Access::impl(cause).event = &event;
     const Selector<Topic::event> selector{chart, cause, {.only_asking = true}};
     Plans plans{chart.pool()};
-    Activation& top = chart.root.leaf_or_fork();
-    Activation* asked = &top;
-    bool are_fixed = false;
-    const auto add = [&plans](const Plan& plan, bool /*is_fixed*/) { plans.push_back(plan); };
-    const Verdict verdict = top.child != nullptr ? selector.choose(top, plans, are_fixed)
-                                                 : selector.climb(asked, top, nullptr, add);
-    if (verdict != Verdict::chosen) continue;
+    if (choose_plans(selector, chart, plans) != Verdict::chosen) continue;
     Choice& choice = choice_for(choices, pattern);
     for (const Plan& plan : plans) add_targets(choice, plan, chart.table());
   }
+}
+
+void add_choices(Chart& chart, std::vector<Choice>& choices) {
+  add_transition_choices(chart, choices);
+  if (!chart.running()) return;
 
   // Paused commands count too, so these are not taken from the chart's listeners.
   struct Listener {

@@ -62,7 +62,7 @@ class Takers {
   std::set<const State*> listed_;
 };
 
-/// For an event that nothing which runs has a word on.
+/// The reason for an event that no running state or command names.
 std::string why_unknown(Chart& chart, const Event& event) {
   Takers takers{event};
   for_each_chart(chart, [&](const Chart& each) {
@@ -184,8 +184,9 @@ class Explainer {
       inner.for_each_node([&](const Node& node) {
         is_awaited = is_awaited || (node.is_command() && may_hear(node));
       });
-      if (is_awaited)
+      if (is_awaited) {
         reasons_.push_back(listener.name + " is not offered it, since " + listener.obstacle);
+      }
       return;
     }
     Reasons own;

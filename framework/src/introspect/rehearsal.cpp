@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "expression/term.hpp"
 #include "flow/phrases.hpp"
+#include "introspect/choose_plans.hpp"
 #include "introspect/variable_view.hpp"
 #include "machine/deferred_events.hpp"
 #include "machine/variables.hpp"
@@ -152,12 +153,7 @@ Verdict Rehearsal::run() {
   const Selector<Topic::event, Rehearsal*> selector{
       chart_, cause_, {.routed_fault = &fault_}, this};
   Plans plans{chart_.pool()};
-  Activation& top = chart_.root.leaf_or_fork();
-  Activation* asked = &top;
-  bool are_fixed = false;
-  const auto add = [&plans](const Plan& plan, bool /*is_fixed*/) { plans.push_back(plan); };
-  const Verdict verdict = top.child != nullptr ? selector.choose(top, plans, are_fixed)
-                                               : selector.climb(asked, top, nullptr, add);
+  const Verdict verdict = choose_plans(selector, chart_, plans);
   has_failed_ = verdict == Verdict::failed;
   if (chart_.running()) settle_conflicts(plans);
   return verdict;

@@ -47,7 +47,7 @@ class Rehearsal {
   std::map<const Rule*, std::string> results_;  // of those that were tried
   std::vector<Plan> chosen_;                    // before conflicts were resolved
   std::vector<const Activation*> keepers_;      // that defer or absorb the event
-  std::vector<const Activation*> answered_;     // in any way, and so have ended a climb
+  std::vector<const Activation*> answered_;     // in any way, so no ancestor was asked
 };
 
 /// "'play'", or "the flow" for the root.

@@ -55,8 +55,9 @@ void SliceRecorder::on_state(const Chart& flow, const CompiledState& state, Mome
   if (moment != Moment::enter) return mark(flow, "suspension", describe_moment(moment, state.name));
   const CompiledState& parent = *state.parent;
   Slice slice{{&flow, std::string{state.name}}, "state", std::string{state.name}};
-  if (parent.shape == CompiledState::Shape::parallel)
+  if (parent.shape == CompiledState::Shape::parallel) {
     return begin(std::move(slice), {}, state.name);
+  }
   begin(std::move(slice), key_of(flow, parent), parent.parent != nullptr ? parent.name : "states");
 }
 

@@ -131,8 +131,9 @@ void Contents::take_apart(Save& save, std::string_view turns, Cells& cells) {
         state, state.name.empty() ? trunk : layout_.region_of(layout_.flow.index.find(state.name)));
   }
   cells.resize(layout_.size());
-  for (CellId cell = 0; cell < layout_.size(); ++cell)
+  for (CellId cell = 0; cell < layout_.size(); ++cell) {
     cells[cell] = texts_.add(written_[cell]).first;
+  }
 }
 
 CellId Contents::cell_of(const Save& save, std::size_t variable, RegionId region,

@@ -15,8 +15,9 @@ constexpr std::size_t most_counted = 20'000;
 
 Growth::Growth(const Layout& layout, const Contents& contents)
     : layout_(layout), contents_(contents), seen_(layout.size()) {
-  for (const auto& [name, id] : layout.flow.model.variable_ids)
+  for (const auto& [name, id] : layout.flow.model.variable_ids) {
     seen_[layout.cell_of(id)].variable = name;
+  }
   for (const Layout::Region& region : layout.regions) {
     for (const auto& [name, cell] : region.variables) {
       seen_[cell].variable = name;
@@ -39,8 +40,9 @@ exploring::SeenValues Growth::samples(std::size_t most) const {
     std::vector<Value>& values = samples[std::string{seen.variable}];
     for (const std::uint32_t number : seen.in_order) {
       contents_.for_each_value(number, [&](Value&& value) {
-        if (values.size() < most && std::ranges::count(values, value) == 0)
+        if (values.size() < most && std::ranges::count(values, value) == 0) {
           values.push_back(std::move(value));
+        }
       });
     }
   }

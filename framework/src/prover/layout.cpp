@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "expression/term.hpp"
+#include "files/common/event_prefixes.hpp"
 #include "flow/walk.hpp"
 #include "machine/state_node.hpp"
 
@@ -11,9 +12,7 @@ namespace {
 
 /// Visits the names under which an event can be taken: "a.b" has itself, "a" and "*".
 void for_each_pattern_of(std::string_view event, const auto& visit) {
-  for (std::size_t end = event.size(); end != std::string_view::npos; end = event.rfind('.')) {
-    visit(event = event.substr(0, end));
-  }
+  for_each_event_prefix(event, visit);
   visit("*");
 }
 

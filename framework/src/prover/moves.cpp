@@ -42,8 +42,9 @@ Step Moves::step_for(MoveId id, const MachineRef& machine) {
   static_cast<void>(offers_of(view));
   SCENEFLOW_ASSERT(move.stand_in < stand_ins_[move.region].size(), "the machine offers the move");
   for (StepTarget& target : step_targets(view)) {
-    if (target.command == stand_ins_[move.region][move.stand_in])
+    if (target.command == stand_ins_[move.region][move.stand_in]) {
       step.name = std::move(target.name);
+    }
   }
   return step;
 }

@@ -126,8 +126,9 @@ void Puppet::on_variable_set(const Chart& flow, VariableId id, bool /*from_outsi
   if (footprint_ == nullptr) return;
   footprint_->on_set(flow, id);
   // A script has heard the event before the table, whose guards may now hold where they did not.
-  if (sent_ != nullptr && !flow.is_inner && !has_outer_transition_)
+  if (sent_ != nullptr && !flow.is_inner && !has_outer_transition_) {
     footprint_->on_event(sent_->name());
+  }
 }
 
 void Puppet::on_finished(const Chart& flow) {

@@ -125,8 +125,9 @@ bool Landmark::is_active_in(Chart& outermost) const {
 bool Invariant::holds_in(Chart& outermost) const {
   std::vector<Value> values;
   values.reserve(variables.size());
-  for (const Variable& each : variables)
+  for (const Variable& each : variables) {
     values.push_back(locate_variable(outermost, each.path).value().value());
+  }
   RestingEvaluator evaluator{outermost, *this, values.data()};
   return evaluator.holds(expression.term->root()) && evaluator.trouble() == Trouble::none;
 }
@@ -155,8 +156,9 @@ Result<Question> read_question(const Definition& flow, const ProofSettings& sett
     return found ? found.value() : Landmark{};
   };
   if (settings.reach) question.goal = landmark("--reach", *settings.reach);
-  for (const std::string& path : settings.unless)
+  for (const std::string& path : settings.unless) {
     question.exceptions.push_back(landmark("--unless", path));
+  }
   for (const std::string& text : settings.always) {
     Invariant invariant{{text, {std::make_shared<Source>("--always", text), 1, 1}}};
     if (const std::optional<Mistake> mistake = compile_invariant(invariant, flow)) {

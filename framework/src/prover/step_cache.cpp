@@ -35,8 +35,9 @@ void StepCache::store(const Situation& situation, const std::vector<bool>& reads
     tables_.masks.push_back(std::move(wider));
   }
   make_case(situation);
-  if (tables_.cases.add(case_).second)
+  if (tables_.cases.add(case_).second) {
     tables_.answers_of.push_back(tables_.answers.add(answer).first);
+  }
 }
 
 void StepCache::make_case(const Situation& situation) {

@@ -139,7 +139,7 @@ void Stepper::for_each_arrival(FunctionRef<void(const Arrival&, const Cells&)> v
                                   [&](const Taker& each) { return each.move != first->move; });
     std::string_view bytes = arrivals_of({std::exchange(first, end), end});
     if (finding) return;
-    while (!bytes.empty()) {  // as `play_once` has written them
+    while (!bytes.empty()) {  // as `write_arrival` has written them
       const Arrival arrival{take_id(bytes), static_cast<Arrival::Kind>(take_id(bytes)),
                             take_id(bytes) != 0};
       next_ = at_.cells;

@@ -105,6 +105,8 @@ class Stepper {
   void begin_question(Asked asked, std::uint32_t number);
   std::string_view arrivals_of(std::span<const Taker> takers);
   void play_once(MoveId move);
+  Arrival::Kind read_next_cells(MoveId move, Puppet::Effect effect, bool is_race);
+  void write_arrival(MoveId move, Arrival::Kind kind, std::span<const CellId> writes);
   Arrival::Kind judge_end();
   Arrival::Kind save_into(Cells& cells, MoveId move, bool evens_out);
   void give_up(std::string why);

@@ -88,9 +88,8 @@ std::string_view Stepper::arrivals_of(std::span<const Taker> takers) {
   return answer_;
 }
 
-/// Adds to `answer_` the arrival, and the cells that it writes.
+/// Plays the move with one combination of answers, and adds its arrival to `answer_`.
 void Stepper::play_once(MoveId move) {
-  using Kind = Arrival::Kind;
   Puppet& puppet = load();
   const Step step = moves_.step_for(move, puppet.machine());
   const bool is_race = lets_time_pass(step) && given_.pace.covers(timers_);
@@ -100,34 +99,42 @@ void Stepper::play_once(MoveId move) {
       puppet.play(move != the_start ? &step : nullptr, moves_[move].event, footprint_);
   const Puppet::Effect effect =
       has_listeners_ || task.survey.has_exit_commands ? Puppet::Effect::anything : seen;
+  const Arrival::Kind kind = read_next_cells(move, effect, is_race);
+  const std::vector<CellId>& writes = footprint_.end_play(at_.cells, next_);
+  if (effect != Puppet::Effect::nothing) write_arrival(move, kind, writes);
+}
 
+/// Fills `next_` from the machine, which has just played the move.
+Stepper::Arrival::Kind Stepper::read_next_cells(MoveId move, Puppet::Effect effect, bool is_race) {
+  using Kind = Arrival::Kind;
   next_ = at_.cells;
-  Kind kind = Kind::situation;
+  if (effect == Puppet::Effect::nothing) return Kind::situation;
   if (effect == Puppet::Effect::variables && !task.survey.has_late_variables) {
     // A save and a restore cost ten times as much as such a move.
-    const std::span<const Value> values = variables_of(puppet.chart());
+    const std::span<const Value> values = variables_of(puppet_->chart());
     for (VariableId id = 0; id < values.size(); ++id) {
       next_[task.layout.cell_of(id)] = contents_.number_of(values[id]);
     }
     loaded_ = next_;
-  } else if (effect != Puppet::Effect::nothing) {
-    loaded_.clear();
-    if (!puppet.chart().running()) {
-      kind = judge_end();
-    } else if (!puppet.has_met_exception()) {
-      kind = save_into(next_, move, is_race && !found_.pace.is_sampled);
-    }
-    if (puppet.has_met_exception()) kind = Kind::not_followed;
+    return Kind::situation;
   }
-  const std::vector<CellId>& writes = footprint_.end_play(at_.cells, next_);
-  if (effect == Puppet::Effect::nothing) return;
+  loaded_.clear();
+  if (!puppet_->chart().running()) {
+    const Kind end = judge_end();
+    return puppet_->has_met_exception() ? Kind::not_followed : end;
+  }
+  if (puppet_->has_met_exception()) return Kind::not_followed;
+  return save_into(next_, move, is_race && !found_.pace.is_sampled);
+}
 
+/// Appends the turn, the kind, whether the goal was met, and the written cells with their values.
+void Stepper::write_arrival(MoveId move, Arrival::Kind kind, std::span<const CellId> writes) {
+  if (kind != Arrival::Kind::situation) writes = {};
   turn_to_finding = number_turn(move);
   put_number(answer_, turn_to_finding);
   put_number(answer_, static_cast<unsigned>(kind));
-  put_number(answer_, puppet.has_met_goal() ? 1 : 0);
-  put_number(answer_, kind == Kind::situation ? writes.size() : 0);
-  if (kind != Kind::situation) return;
+  put_number(answer_, puppet_->has_met_goal() ? 1 : 0);
+  put_number(answer_, writes.size());
   for (const CellId cell : writes) {
     put_number(answer_, cell);
     put_number(answer_, next_[cell]);

@@ -50,8 +50,9 @@ struct Surveyor {
 
   void operator()(const Line& line) {
     if (line.kind == Line::Kind::wait_for) want(line.event.name);
-    if (line.kind == Line::Kind::wait)
+    if (line.kind == Line::Kind::wait) {
       note_delay(*state, line.delay, line.delay_variable.has_value());
+    }
     if (line.kind == Line::Kind::skipped) survey.skippable.insert(state);
   }
 

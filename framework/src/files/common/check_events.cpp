@@ -8,6 +8,7 @@
 #include "core/names.hpp"
 #include "expression/parser.hpp"
 #include "expression/term.hpp"
+#include "files/common/event_prefixes.hpp"
 #include "flow/walk.hpp"
 
 namespace sceneflow::detail {
@@ -97,10 +98,12 @@ class EventCheck {
 
   /// By its own name, or by one that it begins with.
   [[nodiscard]] bool is_taken(std::string_view name) const {
-    const auto found = events_.find(name);
-    if (found != events_.end() && found->second.is_taken) return true;
-    const std::size_t dot = name.rfind('.');
-    return dot != std::string_view::npos ? is_taken(name.substr(0, dot)) : events_.contains("*");
+    bool taken = events_.contains("*");
+    for_each_event_prefix(name, [&](std::string_view prefix) {
+      const auto found = events_.find(prefix);
+      taken = taken || (found != events_.end() && found->second.is_taken);
+    });
+    return taken;
   }
 
   /// A command of the game may wait for the event, so only a near miss is worth a word.

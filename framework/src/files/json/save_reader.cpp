@@ -57,12 +57,11 @@ class SaveReader {
     return node.is_string() ? std::string_view{node.get_string()} : std::string_view{};
   }
 
-  template <class Integer>
-  static bool read_digits(std::string_view digits, Integer& number, int base) {
-    const char* const first = digits.data();
-    const char* const end = first + digits.size();
-    const auto [stop, error] = std::from_chars(first, end, number, base);
-    return error == std::errc{} && stop == end;
+  /// Whether the text begins with two hexadecimal digits.
+  static bool read_hex_byte(std::string_view text, unsigned& code) {
+    if (text.size() < 2) return false;
+    const char* const first = text.data();
+    return std::from_chars(first, first + 2, code, 16).ptr == first + 2;
   }
 
   /// Negative unless it is a whole number. A game's own JSON library may have made 1.0 of our 1.
@@ -95,7 +94,7 @@ class SaveReader {
   }
 
   void read(const Json& node, std::uint64_t& bits) {
-    if (!read_digits(text_of(node), bits, 10)) damaged("must be a 64-bit number, in quotes");
+    if (!read_digits(text_of(node), bits)) damaged("must be a 64-bit number, in quotes");
   }
 
   void read(const Json& node, double& scale) {
@@ -120,7 +119,7 @@ class SaveReader {
     if (hex == nullptr || !hex->is_string()) damaged("must be a text");
     for (std::string_view rest = text_of(*hex); !rest.empty(); rest.remove_prefix(2)) {
       unsigned code = 0;
-      if (rest.size() < 2 || !read_digits(rest.substr(0, 2), code, 16)) {
+      if (!read_hex_byte(rest, code)) {
         damaged("must have two hexadecimal digits for each byte");
       }
       bytes += static_cast<char>(code);

@@ -4,6 +4,7 @@
 #include <set>
 #include <vector>
 
+#include "files/common/event_prefixes.hpp"
 #include "flow/walk.hpp"
 
 namespace sceneflow::detail {
@@ -30,14 +31,6 @@ std::string done_event_of(const std::string& id) {
   return std::string{done_invoke} + (id.empty() ? "" : '.' + id);
 }
 
-/// Visits each descriptor that takes `event`, but for "*".
-void for_each_prefix(std::string_view event, const auto& visit) {
-  for (std::size_t end = event.size(); end != std::string_view::npos; end = event.rfind('.')) {
-    event = event.substr(0, end);
-    visit(event);
-  }
-}
-
 /// A further `<invoke>` gets its event only if the chart has a use for it, since YAML cannot say
 /// so.
 void give_success_events(std::vector<State>& states, const std::vector<FurtherInvoke>& invokes) {
@@ -50,7 +43,8 @@ void give_success_events(std::vector<State>& states, const std::vector<FurtherIn
   for (const FurtherInvoke& invoke : invokes) {
     const std::string event = done_event_of(invoke.id);
     bool is_taken = descriptors.contains("*");
-    for_each_prefix(event, [&](std::string_view name) { is_taken |= descriptors.contains(name); });
+    for_each_event_prefix(event,
+                          [&](std::string_view name) { is_taken |= descriptors.contains(name); });
     if (is_taken) states[invoke.state].with[invoke.position].success_event = event;
   }
 }
@@ -183,8 +177,8 @@ class DoneRouter {
       }
       for (const CommandSpec& command : state.with) {
         if (command.success_event.empty()) continue;
-        for_each_prefix(command.success_event,
-                        [&](std::string_view name) { further_.emplace(id, name); });
+        for_each_event_prefix(command.success_event,
+                              [&](std::string_view name) { further_.emplace(id, name); });
       }
     }
   }
@@ -274,7 +268,7 @@ class DoneRouter {
   void warn_of_unraised() {
     std::set<std::string_view> raised;  // with each of their prefixes
     for (const State& state : states_) {
-      for_each_prefix(raised_by(state), [&](std::string_view name) { raised.insert(name); });
+      for_each_event_prefix(raised_by(state), [&](std::string_view name) { raised.insert(name); });
     }
     for (const auto& [id, name] : further_) raised.insert(name);
     const auto is_unraised = [&](const EventSpec& spec) {

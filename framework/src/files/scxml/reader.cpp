@@ -27,10 +27,7 @@ bool has_data_or_payloads(const Model& model) {
 class ScxmlStateReader {
  public:
   ScxmlStateReader(ReadContext& context, bool is_escaped)
-      : context_(context),
-        content_(context, is_escaped),
-        states_(context.model.states),
-        is_escaped_(is_escaped) {}
+      : context_(context), content_(context, is_escaped), states_(context.model.states) {}
 
   void read_chart(const XmlElement& root) {
     root.allow({"initial", "name", "version", "datamodel", "binding", "exmode", "flow:version",
@@ -140,7 +137,7 @@ class ScxmlStateReader {
     State& state = states_[id];
     if (element.name() == "invoke") {
       // Without an id, the standard has the event begin with the state's.
-      const Token unnamed{is_escaped_ ? "" : state.name, {}};
+      const Token unnamed{content_.is_escaped() ? "" : state.name, {}};
       std::string name = element.attribute("id").value_or(unnamed).name;
       if (!state.command && id != root_state) {
         invokes_.first[id] = std::move(name);
@@ -223,7 +220,6 @@ class ScxmlStateReader {
   ReadContext& context_;
   ScxmlContent content_;
   std::vector<State>& states_;
-  bool is_escaped_;
   Invokes invokes_;
   std::deque<XmlElement> unread_;  // of the states that have been added, in their order
   std::vector<PendingReentry> pending_reentries_;

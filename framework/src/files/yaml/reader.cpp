@@ -8,6 +8,7 @@
 #include "files/yaml/actions.hpp"
 #include "files/yaml/commands.hpp"
 #include "files/yaml/keys.hpp"
+#include "files/yaml/transitions.hpp"
 #include "files/yaml/values.hpp"
 #include "files/yaml_tree/mistakes.hpp"
 #include "files/yaml_tree/tree.hpp"

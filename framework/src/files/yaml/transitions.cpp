@@ -1,3 +1,5 @@
+#include "files/yaml/transitions.hpp"
+
 #include <algorithm>
 #include <iterator>
 #include <unordered_set>

@@ -96,14 +96,7 @@ class YamlWriter {
       context_.report_unsupported(state.initial_actions.front().place,
                                   "an action on an initial transition");
     }
-    Items with;
-    for (const CommandSpec& spec : state.with) {
-      with.push_back(content_.command(spec, state.place));
-      if (spec.success_event.empty()) continue;
-      context_.report_unsupported(state.place,
-                                  "that a 'with' command raises " + in_quotes(spec.success_event));
-    }
-    put_items(entries, "with", std::move(with));
+    put_with_commands(entries, state);
     if (state.exit_via) {
       entries.push_back(keyed("exit_via", content_.command(*state.exit_via, state.place)));
     }
@@ -117,6 +110,21 @@ class YamlWriter {
                 maps_of(grouped(cases(state, trigger))));
     }
 
+    put_children(entries, state);
+  }
+
+  void put_with_commands(Items& entries, const State& state) {
+    Items with;
+    for (const CommandSpec& spec : state.with) {
+      with.push_back(content_.command(spec, state.place));
+      if (spec.success_event.empty()) continue;
+      context_.report_unsupported(state.place,
+                                  "that a 'with' command raises " + in_quotes(spec.success_event));
+    }
+    put_items(entries, "with", std::move(with));
+  }
+
+  void put_children(Items& entries, const State& state) {
     Items children;
     for (const StateId id : state.children) {
       Items child;
