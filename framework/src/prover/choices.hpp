@@ -8,7 +8,7 @@
 
 namespace sceneflow::detail::proving {
 
-/// What the game or chance has said during a step.
+/// The value of one guard or score, or the result of one draw, during a step.
 struct Answer {
   std::string_view name;  // of a guard or score; empty for a draw
   double value = 0;       // for a draw, the least share of all weights that leads to its target
@@ -20,6 +20,7 @@ struct Answer {
 /// the same answer.
 class Choices {
  public:
+  /// One question of a step: how many answers it can have, and which it gets.
   struct Fork {
     std::size_t taken;
     std::size_t ways;
@@ -28,11 +29,11 @@ class Choices {
 
   explicit Choices(const Survey& survey) noexcept : survey_(survey) {}
 
-  /// Outside of these two, no guard holds and no score counts.
+  /// Outside a step, no guard holds and no score counts.
   void begin_step() noexcept;
   void end_step() noexcept { is_in_step_ = false; }
 
-  // As an `Oracle` has them.
+  // These two implement the calls of `Oracle`.
   double answer(const Callback& asked, const Args* args);
   double draw(std::span<const Target> targets);
 
@@ -42,7 +43,7 @@ class Choices {
   /// Prepares the next combination. After the last it gives false, and is ready for another step.
   bool try_next() noexcept;
 
-  Forks forks;  // that the next step takes, as far as they go
+  Forks forks;  // for the next step; any further question gets its first answer
 
  private:
   std::size_t choose(std::size_t ways);

@@ -28,7 +28,8 @@ const std::vector<CellId>& Footprint::end_play(const Cells& before, const Cells&
   for (const CellId cell : changed_) {
     if (cell == no_region || !overwritten_[cell]) read(cell);
   }
-  // Each step asks the `when` rules of all regions, which the others pass with a no.
+  // Every step asks the `when` rules of all regions. In a region that is neither read nor replaced,
+  // they said no before the step, and none of their variables was set, so they say no again.
   for (const auto& [by, cell] : uses_) {
     if (by == no_region || reads_[by] || overwritten_[by]) read(cell);
   }
@@ -71,7 +72,7 @@ void Footprint::on_read_state(const Chart& chart, StateId state) {
 }
 
 void Footprint::on_set(const Chart& chart, VariableId variable) {
-  // Inner flows share their cells.
+  // Several inner flows may share the cell, so a set does not overwrite all of it.
   if (chart.is_inner) return read(cell_of(chart, variable));
   overwritten_[layout_.cell_of(variable)] = true;
   for (const RegionId region : layout_.watchers[variable]) read(region);
@@ -85,8 +86,9 @@ void Footprint::on_state(const Chart& chart, const CompiledState& state, Moment 
   const RegionId id = layout_.region_of(chart, state);
   if (id == no_region || moment == Moment::suspend || moment == Moment::resume) return read(id);
   const Layout::Region& region = layout_.regions[id];
+  // Entering or leaving a region's top state replaces the region. Any other state changes a part.
   if (&state != region.top) return changed_.push_back(id);
-  if (moment == Moment::exit && !region.leaves_quietly) read(id);
+  if (moment == Moment::exit && !region.has_inert_exit) read(id);
   replace(id);
 }
 
@@ -97,6 +99,7 @@ void Footprint::replace(RegionId region) {
   }
 }
 
+/// The variables of an inner flow leave their cells when it ends.
 void Footprint::on_finished(const Chart& inner) {
   for (VariableId id = 0; id < inner.definition()->model.variables.size(); ++id) {
     changed_.push_back(cell_of(inner, id));

@@ -7,24 +7,25 @@
 
 namespace sceneflow::detail::proving {
 
-/// Works out which cells a step has read and written, from what the machine tells during it. The
-/// step does the same in each situation that has those it read, given what `StepCache` adds.
+/// Works out which cells a step has read and written, from what the machine reports during it.
+/// `StepCache` relies on no read being missed; a read too many is harmless.
 ///
-/// A region that the step does not read must stay as it is, or be replaced as a whole. So the
-/// caller names those that take the move itself, or that may act without one. Any other acts only
-/// on an event that it might hear, or on a variable that one of its `when` rules reads.
+/// A region that is not read must stay as it is, or be replaced as a whole. A region can act for
+/// four reasons, and each makes it read: it takes the move, or may act in any step (the caller
+/// names both kinds in `begin`); it might hear an event that is sent during the step (`on_event`);
+/// or one of its `when` rules reads a variable that is set (`on_set`).
 class Footprint {
  public:
   explicit Footprint(const Layout& layout) : layout_(layout) {}
 
-  /// For a move, which may be played several times, with other answers of the game.
+  /// Begins a move. Its reads add up over its plays, one for each combination of answers.
   void begin(std::span<const RegionId> concerned);
   void begin_play();
   /// Gives the cells that this play has written. Those that it read are added to `reads`.
   const std::vector<CellId>& end_play(const Cells& before, const Cells& after);
   [[nodiscard]] const std::vector<bool>& reads() const noexcept { return reads_; }
 
-  /// A region is read with those around it.
+  /// Reading a region also reads the regions around it. `no_region` stands for all cells.
   void read(CellId cell);
 
   void on_read(const Chart& chart, const Term& term, const Activation& reader);
@@ -35,16 +36,17 @@ class Footprint {
   void on_state(const Chart& chart, const CompiledState& state, Moment moment);
   void on_finished(const Chart& inner);
 
-  /// What divides all durations that a `$name` has given so far.
+  /// The greatest common divisor of all durations that a `$name` has given so far.
   [[nodiscard]] Duration::rep unit_of_variables() const noexcept { return unit_of_variables_; }
 
  private:
+  /// An expression of the region `by` has read the cell.
   struct Use {
     RegionId by;
     CellId cell;
   };
 
-  /// `no_region` if the chart has lost its place.
+  /// `no_region` for an inner flow whose outer state has been left.
   [[nodiscard]] CellId cell_of(const Chart& chart, VariableId variable) const;
   void replace(RegionId region);
 
@@ -52,9 +54,9 @@ class Footprint {
   std::vector<bool> reads_;
   Duration::rep unit_of_variables_ = 0;
   // Of one play.
-  std::vector<bool> overwritten_;  // by cell: what it held does not show in what it holds
-  std::vector<Use> uses_;          // these count if their region has had a part in the step
-  std::vector<CellId> changed_;    // these are read unless they are overwritten
+  std::vector<bool> overwritten_;  // by cell: its new value does not depend on its old one
+  std::vector<Use> uses_;          // reads, if their region is read or replaced
+  std::vector<CellId> changed_;    // reads, unless they are overwritten
   std::vector<CellId> writes_;
 };
 

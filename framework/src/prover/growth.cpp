@@ -13,8 +13,8 @@ constexpr std::size_t most_counted = 20'000;
 
 }  // namespace
 
-Growth::Growth(const Layout& layout, const Contents& contents)
-    : layout_(layout), contents_(contents), seen_(layout.size()) {
+Growth::Growth(const Layout& layout, const CellCodec& codec)
+    : layout_(layout), codec_(codec), seen_(layout.size()) {
   for (const auto& [name, id] : layout.flow.model.variable_ids) {
     seen_[layout.cell_of(id)].variable = name;
   }
@@ -39,7 +39,7 @@ exploring::SeenValues Growth::samples(std::size_t most) const {
     if (seen.variable.empty()) continue;
     std::vector<Value>& values = samples[std::string{seen.variable}];
     for (const std::uint32_t number : seen.in_order) {
-      contents_.for_each_value(number, [&](Value&& value) {
+      codec_.for_each_value(number, [&](Value&& value) {
         if (values.size() < most && std::ranges::count(values, value) == 0) {
           values.push_back(std::move(value));
         }
@@ -73,9 +73,9 @@ std::string Growth::describe_cell(CellId cell) const {
     return in_quotes(seen.variable) + where + " grew to " + count + " values";
   }
   if (cell == layout_.order_cell()) return "The regions waited in " + count + " orders";
-  const std::string subject =
-      cell == trunk ? "The states, timers and held events"
-                    : "The states and timers of " + in_quotes(layout_.regions[cell].top->name);
+  const std::string subject = cell == root_region ? "The states, timers and held events"
+                                                  : "The states and timers of " +
+                                                        in_quotes(layout_.regions[cell].top->name);
   return subject + " came in " + count + " combinations";
 }
 

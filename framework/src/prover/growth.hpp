@@ -5,20 +5,20 @@
 #include <vector>
 
 #include "explorer/payloads.hpp"
-#include "prover/contents.hpp"
+#include "prover/cell_codec.hpp"
 
 namespace sceneflow::detail::proving {
 
 /// The values that each cell has had, up to a limit.
 class Growth {
  public:
-  Growth(const Layout& layout, const Contents& contents);
+  Growth(const Layout& layout, const CellCodec& codec);
 
   void note(CellId cell, std::uint32_t number);
 
   /// The first values of each variable. An inner flow's go by their own names.
   [[nodiscard]] exploring::SeenValues samples(std::size_t most) const;
-  /// Sentences on those that have had the most, without the last full stop. It may be empty.
+  /// Sentences on the cells with the most values, without the last full stop. It may be empty.
   [[nodiscard]] std::string describe(std::size_t most) const;
 
  private:
@@ -32,7 +32,7 @@ class Growth {
   [[nodiscard]] std::string describe_cell(CellId cell) const;
 
   const Layout& layout_;
-  const Contents& contents_;
+  const CellCodec& codec_;
   std::vector<Seen> seen_;  // by cell
 };
 

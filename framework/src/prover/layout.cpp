@@ -16,14 +16,15 @@ void for_each_pattern_of(std::string_view event, const auto& visit) {
   visit("*");
 }
 
-bool has_loud_exit(const State& state) {
+/// A bare call of the game does nothing in a proof. Any other action may read or change the flow.
+bool has_exit_effect(const State& state) {
   return std::ranges::any_of(state.on_exit, [](const Action& action) {
     return action.kind != Action::Kind::call || action.args;
   });
 }
 
 /// What the commands of one region's states hold, with all flows inside them. A visitor for `Walk`.
-struct Insides {
+struct CommandFacts {
   void operator()(const Line& line) {
     if (line.kind == Line::Kind::wait_for) events.insert(line.event.name);
   }
@@ -36,7 +37,7 @@ struct Insides {
       }
       for (const EventSpec& event : state.defers) events.insert(event.name);
       defers = defers || !state.defers.empty();
-      is_loud = is_loud || has_loud_exit(state);
+      has_exit_effects = has_exit_effects || has_exit_effect(state);
       Walk{*this}.state(state);
     }
   }
@@ -44,7 +45,7 @@ struct Insides {
   std::set<const Definition*> flows;
   std::set<std::string> events;
   bool defers = false;
-  bool is_loud = false;
+  bool has_exit_effects = false;
 };
 
 }  // namespace
@@ -53,27 +54,27 @@ Layout::Layout(const Definition& outermost)
     : flow(outermost), watchers(outermost.model.variables.size()) {
   add_regions();
   size_ = cell_of(static_cast<VariableId>(flow.model.variables.size()));
-  std::vector<Insides> insides(regions.size());
+  std::vector<CommandFacts> facts(regions.size());
   for (const CompiledState& state : flow.table.states()) {
     look_at(state, region_of(state.id));
-    Walk{insides[region_of(state.id)]}.state(*state.model);
+    Walk{facts[region_of(state.id)]}.state(*state.model);
   }
   RegionsByEvent listeners;
   for (auto id = static_cast<RegionId>(regions.size()); id-- > 0;) {
     Region& region = regions[id];
-    region.is_tied = region.is_tied || insides[id].defers;
-    region.leaves_quietly = region.leaves_quietly && !insides[id].is_loud;
-    if (id != trunk && !region.leaves_quietly) regions[region.parent].leaves_quietly = false;
-    for (const std::string& event : insides[id].events) {
+    region.is_in_every_step = region.is_in_every_step || facts[id].defers;
+    region.has_inert_exit = region.has_inert_exit && !facts[id].has_exit_effects;
+    if (id != root_region && !region.has_inert_exit) regions[region.parent].has_inert_exit = false;
+    for (const std::string& event : facts[id].events) {
       hearers_[event].insert(id);
       listeners[event].insert(id);
     }
-    for (const Definition* inner : insides[id].flows) {
+    for (const Definition* inner : facts[id].flows) {
       for (const Variable& variable : inner->model.variables) region.variables[variable.name] = 0;
     }
     for (auto& [name, cell] : region.variables) cell = size_++;
   }
-  find_rivals(listeners);
+  mark_shared_events(listeners);
 }
 
 void Layout::add_regions() {
@@ -90,28 +91,29 @@ void Layout::add_regions() {
     for (RegionId at = around; at != no_region; at = regions[at].parent) regions[at].end = id + 1;
     if (state.parent != nullptr) by_parent[state.parent->id].push_back(id);
   }
-  for (auto& [parent, siblings] : by_parent) forks.push_back(std::move(siblings));
+  for (auto& [parent, siblings] : by_parent) parallels.push_back(std::move(siblings));
 }
 
 void Layout::look_at(const CompiledState& state, RegionId id) {
   const State& model = *state.model;
-  regions[id].is_tied = regions[id].is_tied || !model.defers.empty() || model.exit_via;
-  regions[id].leaves_quietly = regions[id].leaves_quietly && !has_loud_exit(model);
-  if (model.is_history()) {  // it records what is left, in the regions below too
+  regions[id].is_in_every_step =
+      regions[id].is_in_every_step || !model.defers.empty() || model.exit_via;
+  regions[id].has_inert_exit = regions[id].has_inert_exit && !has_exit_effect(model);
+  if (model.is_history()) {  // a history records the states that are left, also in regions
     for (RegionId at = id; at < regions[id].end; ++at) {
       if (at == id || state.parent->contains(regions[at].top->id)) {
-        regions[at].leaves_quietly = false;
+        regions[at].has_inert_exit = false;
       }
     }
   }
   for (const EventSpec& event : model.defers) hearers_[event.name].insert(id);
   for (const Transition& transition : model.transitions) {
     for (const EventSpec& event : transition.events) hearers_[event.name].insert(id);
-    // Whether a move into a region is possible may depend on what that is in.
+    // Whether a move into another region is possible may depend on that region's states.
     for (const Target& target : transition.targets) {
       const RegionId into = region_of(target.state.id);
       const bool is_around = into <= id && id < regions[into].end;
-      regions[into].is_tied = regions[into].is_tied || !is_around;
+      regions[into].is_in_every_step = regions[into].is_in_every_step || !is_around;
     }
   }
   for (const Rule& rule : state.rules(Topic::eventless)) {
@@ -129,10 +131,10 @@ void Layout::watch(const Guard& guard, RegionId id) {
       if (known.empty() || known.back() != id) known.push_back(id);
     }
   }
-  regions[id].is_tied = regions[id].is_tied || asks_for_a_state;
+  regions[id].is_in_every_step = regions[id].is_in_every_step || asks_for_a_state;
 }
 
-void Layout::find_rivals(const RegionsByEvent& listeners) {
+void Layout::mark_shared_events(const RegionsByEvent& listeners) {
   for (const auto& [event, own] : listeners) {
     std::set<RegionId> all;
     for_each_pattern_of(event, [&](std::string_view pattern) {
@@ -140,7 +142,7 @@ void Layout::find_rivals(const RegionsByEvent& listeners) {
       if (found != listeners.end()) all.insert(found->second.begin(), found->second.end());
     });
     if (all.size() < 2) continue;
-    for (const RegionId id : all) regions[id].has_rivals = true;
+    for (const RegionId id : all) regions[id].shares_awaited_event = true;
   }
 }
 

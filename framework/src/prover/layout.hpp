@@ -17,8 +17,8 @@ using RegionId = CellId;
 /// A situation, as one number for each cell. Zero stands for what is not there.
 using Cells = std::vector<std::uint32_t>;
 
-/// What lies in no region counts as one.
-inline constexpr RegionId trunk = 0;
+/// The root, with the states that lie in no region of a parallel state.
+inline constexpr RegionId root_region = 0;
 inline constexpr RegionId no_region = ~RegionId{0};
 
 /// Cuts a flow's situations into cells, so that most steps depend on few. There is one for each
@@ -32,12 +32,14 @@ class Layout {
     RegionId end;  // the regions inside it lie between its own number and this
     /// The variables of its inner flows. Those of one name share a cell.
     std::map<std::string, CellId, std::less<>> variables{};
-    /// Whatever it is in, to leave it has no effect on the rest.
-    bool leaves_quietly = true;
-    /// Any step may depend on it, without a sign of that.
-    bool is_tied = false;
+    /// No state in it has an exit action that the flow could notice, and no history records it.
+    /// So a step that leaves it need not read it.
+    bool has_inert_exit = true;
+    /// Any step may depend on it, and the machine reports no read: it defers events, has an
+    /// `exit_via` or a `when` that asks for a state, or is the target of a transition from outside.
+    bool is_in_every_step = false;
     /// Its commands may hear an event that those of another region hear too.
-    bool has_rivals = false;
+    bool shares_awaited_event = false;
   };
 
   explicit Layout(const Definition& outermost);
@@ -50,7 +52,7 @@ class Layout {
 
   /// Of a state of the outermost flow.
   [[nodiscard]] RegionId region_of(StateId state) const noexcept { return regions_of_[state]; }
-  // These give `no_region` for what has lost its state.
+  // These give `no_region` if the state that runs the chart or the node has been left.
   [[nodiscard]] RegionId region_of(const Chart& chart, const CompiledState& state) const noexcept;
   [[nodiscard]] RegionId region_of(const Node& node) const noexcept;
 
@@ -59,8 +61,8 @@ class Layout {
 
   const Definition& flow;
   std::vector<Region> regions;
-  std::vector<std::vector<RegionId>> forks;     // the regions of each parallel state
-  std::vector<std::vector<RegionId>> watchers;  // by variable: those with a `when` that reads it
+  std::vector<std::vector<RegionId>> parallels;  // the regions of each parallel state
+  std::vector<std::vector<RegionId>> watchers;   // by variable: the regions whose `when` reads it
 
  private:
   using RegionsByEvent = std::map<std::string, std::set<RegionId>, std::less<>>;
@@ -68,7 +70,7 @@ class Layout {
   void add_regions();
   void look_at(const CompiledState& state, RegionId id);
   void watch(const Guard& guard, RegionId id);
-  void find_rivals(const RegionsByEvent& listeners);
+  void mark_shared_events(const RegionsByEvent& listeners);
 
   std::vector<RegionId> regions_of_;
   RegionsByEvent hearers_;

@@ -14,7 +14,8 @@ Moves::Moves(const Survey& survey, const Layout& layout, const std::vector<Step>
   KnownNames names;
   names.add(*survey.flows.front());
   for (const Step& send : sends) {
-    if (!send.text) ids_[{send.kind, send.name, trunk, 0}] = static_cast<MoveId>(moves_.size());
+    if (!send.text)
+      ids_[{send.kind, send.name, root_region, 0}] = static_cast<MoveId>(moves_.size());
     moves_.push_back(
         {send, send.text ? untyped_event(send.name, *send.text, names) : Event{send.name}});
   }
@@ -25,7 +26,7 @@ std::vector<Offer> Moves::offers_of(const FlowView& view) {
   offers_.assign(layout_.regions.size(), {});
   stand_ins_.assign(layout_.regions.size(), {});
   listeners_.clear();
-  look_at(view.root, {trunk, false, false});
+  look_at(view.root, {root_region, false, false});
   for (Offer& offer : offers_) {
     offer.moves.insert(offer.moves.end(), offer.awaited.begin(), offer.awaited.end());
     std::ranges::sort(offer.moves);
@@ -55,7 +56,7 @@ void Moves::look_at(const StateView& view, Surroundings around) {
   Offer& offer = offers_[around.region];
   const std::vector<MoveId>& sends = sends_for(state, view.suspended);
   offer.moves.insert(offer.moves.end(), sends.begin(), sends.end());
-  offer.is_restless = offer.is_restless || view.exiting;  // it absorbs other transitions
+  offer.is_in_every_step = offer.is_in_every_step || view.exiting;  // it absorbs other transitions
   if (!around.is_inner &&
       (state.final || view.succeeded || state.shape == CompiledState::Shape::parallel)) {
     offer.is_unfinished = false;
@@ -68,9 +69,10 @@ void Moves::look_at(const StateView& view, Surroundings around) {
     around.is_routed = around.is_routed || (!is_ending && !state.rules(Topic::fault).empty());
     if (view.next_timer != never) offer.timers.push_back({&state, view.next_timer});
     offer.has_eventless = offer.has_eventless || !state.rules(Topic::eventless).empty();
-    // Any event has such a rule asked again, and the game's guard may have changed.
+    // Any event makes the machine ask a guarded rule without an event again, and the game's guard
+    // may have changed.
     if (state.has_guarded_always && survey_.asks_the_game) {
-      offer.heeds_any_event = offer.is_restless = true;
+      offer.heeds_any_event = offer.is_in_every_step = true;
     }
     if (survey_.skippable.contains(state.model) && !view.commands.empty() && !around.is_inner &&
         state.parent != nullptr) {
@@ -79,7 +81,7 @@ void Moves::look_at(const StateView& view, Surroundings around) {
   }
   for (const CommandView& command : view.commands) {
     if (view.suspended && !view.covered) {
-      offer.has_listeners = offer.is_restless = true;
+      offer.has_listeners = offer.is_in_every_step = true;
     } else {
       look_at(command, view, around);
     }
@@ -93,18 +95,19 @@ void Moves::look_at(const CommandView& command, const StateView& owner, Surround
   const bool is_flow = !command.inner_flow.empty();
   if (wait == WaitKind::timer) offer.timers.push_back({owner.state, command.wait.time_left});
   if (wait == WaitKind::next_frame || wait == WaitKind::each_frame || wait == WaitKind::turn) {
-    offer.needs_frame = offer.is_restless = true;
+    offer.needs_frame = offer.is_in_every_step = true;
   }
   if (wait == WaitKind::event) add_sends(command.wait.event, offer.awaited);
   if (wait == WaitKind::event || is_flow) {
-    // With any event that it hears, an inner flow goes behind those that do not hear that.
+    // An inner flow hears every event, and then waits anew behind the other listeners. So where
+    // both kinds listen, any event changes their order.
     const auto other = listeners_.try_emplace({around.region, owner.state->path[0]}, is_flow).first;
     const bool is_mixed = other->second != is_flow;
-    const bool may_have_rival =
-        !is_flow && !around.is_inner && layout_.regions[around.region].has_rivals;
-    offer.is_restless = offer.is_restless || is_mixed || command.deaf;
+    const bool may_share_event =
+        !is_flow && !around.is_inner && layout_.regions[around.region].shares_awaited_event;
+    offer.is_in_every_step = offer.is_in_every_step || is_mixed || command.deaf;
     offer.heeds_any_event =
-        offer.heeds_any_event || is_mixed || (may_have_rival && survey_.flows.size() > 1);
+        offer.heeds_any_event || is_mixed || (may_share_event && survey_.flows.size() > 1);
     offer.has_listeners = true;
   }
   if (command.running && !command.suspended && !is_flow && !is_script(*command.type)) {

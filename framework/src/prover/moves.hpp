@@ -16,27 +16,28 @@ namespace sceneflow::detail::proving {
 struct GameMove {
   Step step;
   Event event{""};  // of a `send`
-  /// A `succeed` or `fail` has no name, since that depends on the other regions. It is for this one
-  /// of the stand-ins that run in a region.
-  RegionId region = trunk;
+  /// A `succeed` or `fail` names its command by a region, and a position among the stand-ins that
+  /// run there. The command's name in a script depends on the other regions, so it is found later.
+  RegionId region = root_region;
   std::uint32_t stand_in = 0;
 };
 
 using MoveId = std::uint32_t;
 inline constexpr MoveId the_start = 0;
 
-/// What one region of a machine at rest offers. That depends only on it and those around it.
+/// What the game can do to one region of a machine at rest. An offer depends only on the cells of
+/// that region and the regions around it.
 struct Offer {
-  std::vector<MoveId> moves;    // but no wait
+  std::vector<MoveId> moves;    // without waits, which come from `timers`
   std::vector<MoveId> awaited;  // those of them that a command waits for
   std::vector<Timer> timers;    // that run
   bool needs_frame = false;     // for more than its `when` rules
   bool has_eventless = false;
-  bool has_listeners = false;    // a command waits for an event, or a flow runs inside
-  bool is_restless = false;      // a move that it does not offer may change it, or depend on it
-  bool heeds_any_event = false;  // even one that nothing takes
-  bool is_unfinished = true;     // it has no state that is final, has succeeded or has regions
-  bool has_goal = false;         // for the caller to fill in
+  bool has_listeners = false;     // a command waits for an event, or a flow runs inside
+  bool is_in_every_step = false;  // a move of another region may change it or depend on it
+  bool heeds_any_event = false;   // even an event that nothing takes may change it
+  bool is_unfinished = true;      // it has no state that is final, has succeeded or has regions
+  bool has_goal = false;          // for the caller to fill in
 };
 
 /// Finds the moves that may change a machine, and numbers them.
@@ -65,7 +66,7 @@ class Moves {
   void look_at(const StateView& view, Surroundings around);
   void look_at(const CommandView& command, const StateView& owner, Surroundings around);
   void add_sends(const EventPattern& pattern, std::vector<MoveId>& moves) const;
-  MoveId id_of(const Step& step, RegionId region = trunk, std::uint32_t stand_in = 0);
+  MoveId id_of(const Step& step, RegionId region = root_region, std::uint32_t stand_in = 0);
   const std::vector<MoveId>& sends_for(const CompiledState& state, bool is_suspended);
 
   const Survey& survey_;

@@ -44,11 +44,11 @@ class Prover {
                 .detail = in_quotes(*event) + " would have to be tried with over " +
                           std::to_string(Payloads::most) + " payloads"};
       }
-      Stepper stepper{{flow_, settings_, survey_, layout_, question_}, sends_, needs_};
+      Stepper stepper{{flow_, settings_, survey_, layout_, question_}, sends_, refinements_};
       Search search{stepper, settings_};
       Proof proof = search.run();
       if (stepper.needs_more()) {
-        needs_ = stepper.needs();
+        refinements_ = stepper.needed_refinements();
       } else if (!adds_payloads(proof, stepper)) {
         conclude(proof, search, stepper);
         return proof;
@@ -68,18 +68,18 @@ class Prover {
 
   void conclude(Proof& proof, const Search& search, Stepper& stepper) const {
     proof.assumptions = assumptions(stepper);
-    const Pace& pace = needs_.pace;
+    const Timing& timing = refinements_.timing;
     if (proof.verdict == Verdict::sound) {
-      if (pace.is_sampled) proof.verdict = Verdict::sampled;
+      if (timing.is_sampled) proof.verdict = Verdict::sampled;
     } else if (proof.verdict != Verdict::undecided) {
       add_witness(proof, search.way_to_finding(), stepper);
     } else if (search.has_met_limit()) {
       if (const std::string grown = stepper.growth().describe(most_named); !grown.empty()) {
         proof.detail += ". " + grown;
       }
-      if (pace.unit > Duration::zero()) {
+      if (timing.unit > Duration::zero()) {
         proof.detail +=
-            ". Timers race, and each " + format_duration(pace.unit) + " of theirs counts";
+            ". Timers race, and each " + format_duration(timing.unit) + " of theirs counts";
       }
     }
   }
@@ -124,9 +124,9 @@ class Prover {
                            ? " and " + std::to_string(texts.size() - shown.size()) + " more."
                            : "."));
     }
-    if (needs_.pace.is_sampled) {
+    if (refinements_.timing.is_sampled) {
       lines.push_back("Where timers race, the game acts at multiples of " +
-                      format_duration(needs_.pace.tick()) + '.');
+                      format_duration(refinements_.timing.tick()) + '.');
     }
     if (stepper.has_left_out_deferrals()) {
       lines.push_back("No event is sent again while " + std::to_string(most_held_alike) +
@@ -142,7 +142,7 @@ class Prover {
   const Layout layout_;
   const Payloads payloads_;
   std::vector<Step> sends_;
-  Needs needs_;
+  Refinements refinements_;
   int payload_rounds_ = 0;
 };
 

@@ -12,9 +12,11 @@
 
 #include "files/stand_ins.hpp"
 
-// Searches all situations of a flow that runs on stand-ins. It drives the real interpreter: it
-// restores a situation, takes one step, and saves what comes of it. It remembers each step by the
-// cells of the situation that the step has read, so most steps need no interpreter.
+// Searches all situations of a flow that runs on stand-ins. A situation is the save of a machine at
+// rest, cut into cells (layout.hpp). `Search` goes through the situations breadth first, and
+// `Stepper` tells it where each move of the game leads. For that the stepper drives the real
+// interpreter: it restores the situation, plays the move, and saves the result. Most results come
+// from a cache instead, and step_cache.hpp says why that is sound.
 
 namespace sceneflow::detail {
 

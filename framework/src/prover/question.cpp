@@ -19,15 +19,15 @@ StateId first_state_on(const Definition& flow, std::string_view path) {
   return no_state;
 }
 
-Result<Landmark> find_landmark(const Definition& flow, std::string_view path) {
+Result<StatePath> find_state_path(const Definition& flow, std::string_view path) {
   const Result<const CompiledState*> found = locate_state(flow, path);
-  if (!found) return Result<Landmark>{static_cast<const Result<void>&>(found)};
+  if (!found) return Result<StatePath>{static_cast<const Result<void>&>(found)};
   const CompiledState& state = *found.value();
-  if (state.model->is_history()) return Result<Landmark>{failure("a history is never active")};
+  if (state.model->is_history()) return Result<StatePath>{failure("a history is never active")};
   const std::string_view prefix = path.substr(0, path.size() - state.name.size());
-  return {
-      Landmark{&state, std::string{prefix}, prefix.empty() ? state.id : first_state_on(flow, path)},
-      {}};
+  return {StatePath{&state, std::string{prefix},
+                    prefix.empty() ? state.id : first_state_on(flow, path)},
+          {}};
 }
 
 /// The variables and states of a flow, and by their paths those of its inner flows.
@@ -52,7 +52,7 @@ class PathVocabulary final : public Vocabulary {
   }
 
   std::optional<std::uint32_t> find_state(std::string_view name) override {
-    const Result<Landmark> state = find_landmark(flow_, name);
+    const Result<StatePath> state = find_state_path(flow_, name);
     if (!state) return std::nullopt;
     invariant_.states.push_back(state.value());
     return static_cast<std::uint32_t>(invariant_.states.size() - 1);
@@ -69,7 +69,7 @@ class PathVocabulary final : public Vocabulary {
     return locate_variable(flow_, is_path ? wrong_path_ : name).problems().front().message;
   }
   std::string unknown_state(std::string_view name) override {
-    return find_landmark(flow_, name).problems().front().message;
+    return find_state_path(flow_, name).problems().front().message;
   }
 
   const Definition& flow_;
@@ -109,11 +109,11 @@ std::optional<Mistake> compile_invariant(Invariant& invariant, const Definition&
 
 }  // namespace
 
-bool Landmark::is(const Chart& chart, const CompiledState& other) const {
+bool StatePath::is(const Chart& chart, const CompiledState& other) const {
   return &other == state && path_to(chart, chart.outermost()) == prefix;
 }
 
-bool Landmark::is_active_in(Chart& outermost) const {
+bool StatePath::is_active_in(Chart& outermost) const {
   bool found = false;
   for_each_chart(outermost, [&](Chart& chart) {
     found = found || (&chart.table()[root_state] == state->path[0] &&
@@ -143,21 +143,21 @@ std::vector<CellId> Invariant::cells_in(const Layout& layout) const {
       cells.push_back(layout.regions[region].variables.at(path.substr(path.rfind('/') + 1)));
     }
   }
-  for (const Landmark& state : states) cells.push_back(layout.region_of(state.outer));
+  for (const StatePath& state : states) cells.push_back(layout.region_of(state.outer));
   return cells;
 }
 
 Result<Question> read_question(const Definition& flow, const ProofSettings& settings) {
   Question question;
   Findings findings;
-  const auto landmark = [&](const std::string& option, const std::string& path) {
-    const Result<Landmark> found = find_landmark(flow, path);
+  const auto state_path = [&](const std::string& option, const std::string& path) {
+    const Result<StatePath> found = find_state_path(flow, path);
     if (!found) findings.error({}, option + ": " + found.problems().front().message);
-    return found ? found.value() : Landmark{};
+    return found ? found.value() : StatePath{};
   };
-  if (settings.reach) question.goal = landmark("--reach", *settings.reach);
+  if (settings.reach) question.goal = state_path("--reach", *settings.reach);
   for (const std::string& path : settings.unless) {
-    question.exceptions.push_back(landmark("--unless", path));
+    question.unless_states.push_back(state_path("--unless", path));
   }
   for (const std::string& text : settings.always) {
     Invariant invariant{{text, {std::make_shared<Source>("--always", text), 1, 1}}};

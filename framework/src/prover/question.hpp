@@ -11,7 +11,7 @@ namespace sceneflow::detail::proving {
 
 /// A state of the outermost flow, or of one of its inner flows. Those may share their definition,
 /// so it takes the path to tell them apart.
-struct Landmark {
+struct StatePath {
   const CompiledState* state;
   std::string prefix;  // such as "quest/"
   StateId outer;       // the state of the outermost flow that it is, or that it lies in
@@ -23,7 +23,7 @@ struct Landmark {
 struct Invariant {
   struct Variable {
     std::string path;
-    StateId outer;  // that runs its flow; `no_state` for one of the outermost
+    StateId outer;  // the state that runs its flow, or `no_state` in the outermost flow
   };
 
   /// False too if it cannot be worked out.
@@ -31,15 +31,15 @@ struct Invariant {
   [[nodiscard]] std::vector<CellId> cells_in(const Layout& layout) const;
 
   Expression expression;
-  // What its term has the numbers of.
+  // The expression's operations index these two.
   std::vector<Variable> variables{};
-  std::vector<Landmark> states{};
+  std::vector<StatePath> states{};
 };
 
 /// What is to be proved, with its names looked up.
 struct Question {
-  std::optional<Landmark> goal;  // nothing for the end
-  std::vector<Landmark> exceptions;
+  std::optional<StatePath> goal;  // nothing for the end
+  std::vector<StatePath> unless_states;
   std::vector<Invariant> invariants;
 };
 

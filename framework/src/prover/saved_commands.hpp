@@ -4,7 +4,7 @@
 
 #include "persist/save.hpp"
 
-// Ways through a save. None but the last goes into its inner flows.
+// Walks over a save. Only `for_each_save` descends into inner flows.
 
 namespace sceneflow::detail::proving {
 

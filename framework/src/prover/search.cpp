@@ -5,7 +5,8 @@
 namespace sceneflow::detail::proving {
 namespace {
 
-/// Lists grow by doubling, so the process may need half as much again.
+/// The search may use this much, whatever its limit. Lists grow by doubling, so the process may
+/// need half as much again.
 constexpr std::size_t least_memory = std::size_t{520} << 20U;
 constexpr std::size_t memory_per_situation = 270;
 
@@ -47,7 +48,8 @@ bool Search::is_within_limits() {
   return false;
 }
 
-/// A search that has to be repeated goes as far again, to see what else the next one will need.
+/// Once a search is known to need a refinement, it goes on to twice as many situations. That finds
+/// further refinements, and so saves repetitions.
 bool Search::is_worth_going_on() {
   if (!gives_up_at_ && graph_.closed() % 256 == 255 && stepper_.needs_more()) {
     gives_up_at_ = 2 * graph_.closed();
@@ -60,12 +62,12 @@ void Search::expand(NodeId node) {
   if (node != 0 && key.front() == '\0') return;
   for (std::uint32_t& cell : cells_) cell = take_id(key);
   stepper_.go_to(cells_);
-  if (stepper_.is_at_goal()) hopeful_[node] = true;
+  if (stepper_.is_at_goal()) reaches_goal_[node] = true;
   if (const Invariant* broken = stepper_.broken_invariant()) {
     proof_ = {.verdict = Proof::Verdict::broken, .detail = broken->expression.text};
   } else {
     stepper_.for_each_arrival([&](const Stepper::Arrival& arrival, const Cells& cells) {
-      if (arrival.has_met_goal) hopeful_[node] = true;
+      if (arrival.has_met_goal) reaches_goal_[node] = true;
       if (arrival.kind == Stepper::Arrival::Kind::not_followed) return;
       if (const NodeId to = add(arrival, cells); to != node) graph_.add_edge(to, arrival.turn);
     });
@@ -86,17 +88,17 @@ NodeId Search::add(const Stepper::Arrival& arrival, const Cells& cells) {
     key_ = {'\0', arrival.kind == Kind::end_at_goal ? 'y' : 'n'};
   }
   const auto [node, is_new] = situations_.add(key_);
-  if (is_new) hopeful_.push_back(arrival.kind == Kind::end_at_goal);
+  if (is_new) reaches_goal_.push_back(arrival.kind == Kind::end_at_goal);
   return node;
 }
 
 /// A lock is certain even past a limit, if all that can follow it has been searched.
 void Search::look_for_locks() {
   for (NodeId node = graph_.closed(); node < situations_.size(); ++node) {
-    if (situations_[node].front() != '\0') hopeful_[node] = true;
+    if (situations_[node].front() != '\0') reaches_goal_[node] = true;
   }
-  graph_.mark_sources(hopeful_);
-  found_ = hopeful_;
+  graph_.mark_sources(reaches_goal_);
+  found_ = reaches_goal_;
   found_.flip();
   found_[0] = false;
   if (std::ranges::find(found_, true) != found_.end()) proof_.verdict = Proof::Verdict::soft_lock;

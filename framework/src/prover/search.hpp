@@ -5,7 +5,7 @@
 
 namespace sceneflow::detail::proving {
 
-/// One breadth-first search, with one set of payloads and one pace.
+/// One breadth-first search, with one set of payloads and one `Refinements`.
 class Search {
  public:
   Search(Stepper& stepper, const ProofSettings& settings);
@@ -27,11 +27,12 @@ class Search {
 
   Stepper& stepper_;
   const ProofSettings& settings_;
-  /// By node, its cells. An end has a zero and one byte more.
+  /// By node, its cells. The two ends, at the goal and not, are a zero and one byte more. No
+  /// running situation begins with a zero, since its root region is there.
   ByteTable situations_;
   Graph graph_;
-  std::vector<bool> hopeful_{false};  // by node: it is at the goal, or may get there
-  std::vector<bool> found_;  // by node: the way to the finding ends, or takes its last turn, here
+  std::vector<bool> reaches_goal_{false};  // by node: it is at the goal, or may get there
+  std::vector<bool> found_;  // by node: it has the finding, or `last_turn_` leads from it to that
   std::optional<TurnId> last_turn_;
   std::optional<NodeId> gives_up_at_;
   Proof proof_;

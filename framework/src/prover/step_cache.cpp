@@ -4,13 +4,13 @@
 
 namespace sceneflow::detail::proving {
 
-std::optional<std::string_view> StepCache::find(std::string_view question,
+std::optional<std::string_view> StepCache::find(std::string_view query,
                                                 const Situation& situation) {
-  question_ = tables_.questions.add(question).first;
-  tables_.masks_of.resize(tables_.questions.size(), no_mask);
-  if (tables_.masks_of[question_] == no_mask) return std::nullopt;
-  make_case(situation);
-  const std::optional<std::uint32_t> known = tables_.cases.find(case_);
+  query_ = tables_.queries.add(query).first;
+  tables_.masks_of.resize(tables_.queries.size(), no_mask);
+  if (tables_.masks_of[query_] == no_mask) return std::nullopt;
+  make_key(situation);
+  const std::optional<std::uint32_t> known = tables_.keys.find(key_);
   return known ? std::optional{tables_.answers[tables_.answers_of[*known]]} : std::nullopt;
 }
 
@@ -20,7 +20,7 @@ void StepCache::store(const Situation& situation, const std::vector<bool>& reads
     tables_ = {};
     return;
   }
-  std::uint32_t& mask = tables_.masks_of[question_];
+  std::uint32_t& mask = tables_.masks_of[query_];
   Mask wider{reads, {}};
   if (mask != no_mask) {
     for (const CellId cell : tables_.masks[mask].cells) wider.has[cell] = true;
@@ -34,35 +34,35 @@ void StepCache::store(const Situation& situation, const std::vector<bool>& reads
     }
     tables_.masks.push_back(std::move(wider));
   }
-  make_case(situation);
-  if (tables_.cases.add(case_).second) {
+  make_key(situation);
+  if (tables_.keys.add(key_).second) {
     tables_.answers_of.push_back(tables_.answers.add(answer).first);
   }
 }
 
-void StepCache::make_case(const Situation& situation) {
-  const std::uint32_t id = tables_.masks_of[question_];
+void StepCache::make_key(const Situation& situation) {
+  const std::uint32_t id = tables_.masks_of[query_];
   const Mask& mask = tables_.masks[id];
-  case_.clear();
-  put_number(case_, question_);
-  put_number(case_, id);
-  for (const CellId cell : mask.cells) put_number(case_, situation.cells[cell]);
-  // A region that completes looks at those beside it. That makes no difference while one of them
-  // is unfinished, and has no part in the step.
-  const auto is_in_the_way = [&](RegionId region) {
+  key_.clear();
+  put_number(key_, query_);
+  put_number(key_, id);
+  for (const CellId cell : mask.cells) put_number(key_, situation.cells[cell]);
+  // A parallel state completes only if all its regions have. It cannot while it is inactive, or
+  // while a region that the step does not read is unfinished. Otherwise all its regions count.
+  const auto blocks_completion = [&](RegionId region) {
     return situation.cells[region] == 0 || (situation.is_unfinished[region] && !mask.has[region]);
   };
-  for (const std::vector<RegionId>& fork : layout_.forks) {
-    if (std::ranges::any_of(fork, is_in_the_way)) {
-      put_number(case_, 0);
+  for (const std::vector<RegionId>& regions : layout_.parallels) {
+    if (std::ranges::any_of(regions, blocks_completion)) {
+      put_number(key_, 0);
     } else {
-      for (const RegionId region : fork) put_number(case_, situation.cells[region]);
+      for (const RegionId region : regions) put_number(key_, situation.cells[region]);
     }
   }
 }
 
 std::size_t StepCache::memory() const noexcept {
-  return tables_.questions.memory() + tables_.cases.memory() + tables_.answers.memory() +
+  return tables_.queries.memory() + tables_.keys.memory() + tables_.answers.memory() +
          sizeof(std::uint32_t) * (tables_.masks_of.capacity() + tables_.answers_of.capacity()) +
          tables_.masks.size() * (200 + sizeof(CellId) * layout_.size());
 }

@@ -11,22 +11,37 @@
 
 namespace sceneflow::detail::proving {
 
-/// Remembers what the interpreter has answered to a question, such as where a move leads, by the
-/// cells that it read for that. Each question has one set of cells: all that it has ever read.
+/// Remembers the interpreter's answer to a query, such as where a move leads, under the values of
+/// the cells that the interpreter read for it.
+///
+/// An answer also holds in any other situation that has the same values in those cells, because:
+///
+/// - The interpreter is deterministic, and an answer covers every combination of the game's guards
+///   and of draws. So two runs can only part where they read different values.
+/// - `Footprint` records every variable and region that a run reads. The regions that may act
+///   without a sign count as read from the start, and the query names them.
+/// - An answer holds the new value of each cell that the run wrote. A cell whose new value may
+///   depend on its old one counts as read, and all other cells stay as they are.
+/// - One read gives no sign: a region that completes looks whether its siblings have. `make_key`
+///   covers that.
+///
+/// Each query has one mask, the union of all cells that its runs have read. More cells in a key
+/// only cost hits. A key names its mask, so an entry made under a narrower one is never found
+/// again.
 class StepCache {
  public:
-  /// It forgets everything when it is past `most_bytes`.
+  /// The cache forgets everything when it is past `most_bytes`.
   StepCache(const Layout& layout, std::size_t most_bytes) : layout_(layout), most_(most_bytes) {}
 
   struct Situation {
     Cells cells;
-    std::vector<bool> is_unfinished;  // by region: it keeps its parent from completing
+    std::vector<bool> is_unfinished;  // by region: as in its `Offer`
   };
 
   /// Valid until the next call.
-  [[nodiscard]] std::optional<std::string_view> find(std::string_view question,
+  [[nodiscard]] std::optional<std::string_view> find(std::string_view query,
                                                      const Situation& situation);
-  /// For the question that `find` has just missed.
+  /// For the query that `find` has just missed.
   void store(const Situation& situation, const std::vector<bool>& reads, std::string_view answer);
 
   [[nodiscard]] std::size_t memory() const noexcept;
@@ -40,22 +55,22 @@ class StepCache {
   };
 
   struct Tables {
-    ByteTable questions;
-    std::vector<std::uint32_t> masks_of;  // by question
+    ByteTable queries;
+    std::vector<std::uint32_t> masks_of;  // by query
     std::vector<Mask> masks;
     std::map<std::vector<bool>, std::uint32_t> mask_ids;
-    ByteTable cases;                        // a question with the values of its cells
-    std::vector<std::uint32_t> answers_of;  // by case
+    ByteTable keys;                         // a query, its mask and the values under that
+    std::vector<std::uint32_t> answers_of;  // by key
     ByteTable answers;
   };
 
-  void make_case(const Situation& situation);
+  void make_key(const Situation& situation);
 
   const Layout& layout_;
   std::size_t most_;
   Tables tables_;
-  std::uint32_t question_ = 0;
-  std::string case_;
+  std::uint32_t query_ = 0;
+  std::string key_;
 };
 
 }  // namespace sceneflow::detail::proving

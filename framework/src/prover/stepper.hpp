@@ -2,9 +2,9 @@
 
 #include <memory>
 
+#include "prover/driven_machine.hpp"
 #include "prover/growth.hpp"
 #include "prover/moves.hpp"
-#include "prover/puppet.hpp"
 #include "prover/step_cache.hpp"
 
 namespace sceneflow::detail::proving {
@@ -21,17 +21,18 @@ struct ProofTask {
   const Question& question;
 };
 
-/// What makes a search dear, and is left out until one has shown that it is needed.
-struct Needs {
-  Pace pace;
+/// Distinctions that multiply the situations, and are left out until a search shows a need for
+/// them.
+struct Refinements {
+  Timing timing;
   /// A rule without an event, other than a `when` of the outermost flow, may be ready at rest. Then
   /// the order of all that waits counts, and any step may depend on any region.
-  bool is_entangled = false;
+  bool are_regions_coupled = false;
 
-  bool operator==(const Needs&) const = default;
+  bool operator==(const Refinements&) const = default;
 };
 
-/// A move, with what the game and chance said to it.
+/// A move, with the answers that its guards, scores and draws got. It labels an edge of the graph.
 struct Turn {
   MoveId move;
   std::vector<Answer> answers;
@@ -39,15 +40,14 @@ struct Turn {
 };
 using TurnId = std::uint32_t;
 
-/// Tells where the moves lead from one situation. It has the puppet play those that it does not
-/// remember.
+/// Tells where the moves lead from one situation. It plays those that are not in its cache.
 class Stepper {
  public:
-  Stepper(const ProofTask& proof_task, const std::vector<Step>& sends, Needs given);
+  Stepper(const ProofTask& proof_task, const std::vector<Step>& sends, Refinements given);
 
   /// All cells are zero before the start.
   void go_to(const Cells& cells);
-  [[nodiscard]] bool is_running() const noexcept { return at_.cells[trunk] != 0; }
+  [[nodiscard]] bool is_running() const noexcept { return at_.cells[root_region] != 0; }
   [[nodiscard]] bool is_at_goal() const noexcept { return is_at_goal_; }
   /// Null if all hold.
   [[nodiscard]] const Invariant* broken_invariant();
@@ -64,16 +64,16 @@ class Stepper {
 
   /// Takes that turn with the timers as they really are, and gives its step unless it is the start.
   std::optional<Step> replay(const Turn& turn);
-  /// The puppet, in the situation at hand.
-  Puppet& load();
-  [[nodiscard]] const MachineRef& last_played() const noexcept { return puppet_->machine(); }
+  /// The machine, put into the situation at hand.
+  DrivenMachine& load();
+  [[nodiscard]] const MachineRef& last_played() const noexcept { return driven_->machine(); }
 
   [[nodiscard]] const Turn& turn(TurnId id) const noexcept { return turns_[id]; }
   [[nodiscard]] const Step& step_of(MoveId move) const noexcept { return moves_[move].step; }
   [[nodiscard]] const Growth& growth() const noexcept { return growth_; }
-  [[nodiscard]] Needs needs() const;
-  /// If so, nothing that it has told counts.
-  [[nodiscard]] bool needs_more() const { return needs() != given_; }
+  [[nodiscard]] Refinements needed_refinements() const;
+  /// Whether it needs more refinements than it was given. Then its results are void.
+  [[nodiscard]] bool needs_more() const { return needed_refinements() != given_; }
   /// Whether anything has waited for a frame, so that two waits are not the same as their sum.
   [[nodiscard]] bool counts_frames() const noexcept { return counts_frames_; }
   [[nodiscard]] bool has_left_out_deferrals() const noexcept { return has_left_out_deferrals_; }
@@ -87,6 +87,7 @@ class Stepper {
 
  private:
   enum class Asked : unsigned char { move, readiness, invariant };
+  /// A region that offers a move.
   struct Taker {
     MoveId move;
     RegionId region;
@@ -100,28 +101,28 @@ class Stepper {
     return offers_[contexts_[region]];
   }
   bool may_take(const Taker& taker);
-  /// For that `send`, or without one for no event.
+  /// Whether a rule of the region may take that `send`, or without one, may fire with no event.
   bool has_ready_rule(RegionId region, std::optional<MoveId> send);
-  void begin_question(Asked asked, std::uint32_t number);
+  void begin_query(Asked asked, std::uint32_t number);
   std::string_view arrivals_of(std::span<const Taker> takers);
   void play_once(MoveId move);
-  Arrival::Kind read_next_cells(MoveId move, Puppet::Effect effect, bool is_race);
+  Arrival::Kind read_next_cells(MoveId move, DrivenMachine::Effect effect, bool is_race);
   void write_arrival(MoveId move, Arrival::Kind kind, std::span<const CellId> writes);
   Arrival::Kind judge_end();
   Arrival::Kind save_into(Cells& cells, MoveId move, bool evens_out);
   void give_up(std::string why);
   TurnId number_turn(MoveId move);
 
-  const Needs given_;
-  Needs found_;
+  const Refinements given_;
+  Refinements found_;
   Moves moves_;
   Choices choices_;
-  Contents contents_;
+  CellCodec codec_;
   Growth growth_;
   Footprint footprint_;
   StepCache cache_;
-  std::unique_ptr<Puppet> puppet_;
-  Cells loaded_;  // where the puppet is; empty if that is not known
+  std::unique_ptr<DrivenMachine> driven_;
+  Cells loaded_;  // the situation that the machine is in; empty if that is not known
 
   ByteTable context_keys_;     // a context is a region's cell with those of the regions around it
   std::vector<Offer> offers_;  // by context

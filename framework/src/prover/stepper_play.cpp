@@ -1,4 +1,4 @@
-// How a stepper has the puppet play a move, and what it keeps of that.
+// How a stepper plays a move on its machine, and what it keeps of that.
 
 #include <algorithm>
 #include <bit>
@@ -9,7 +9,7 @@
 #include "persist/restore.hpp"
 #include "prover/saved_commands.hpp"
 #include "prover/stepper.hpp"
-#include "prover/wait_lines.hpp"
+#include "prover/wait_order.hpp"
 
 namespace sceneflow::detail::proving {
 namespace {
@@ -34,10 +34,10 @@ bool lets_time_pass(const Step& step) {
 
 }  // namespace
 
-Puppet& Stepper::load() {
+DrivenMachine& Stepper::load() {
   // The loop's clock only goes forward, and it must not run over.
-  if (!puppet_ || puppet_->own_loop.now() > std::chrono::years{1}) {
-    puppet_ = std::make_unique<Puppet>(task.flow, task.layout, task.question, choices_);
+  if (!driven_ || driven_->own_loop.now() > std::chrono::years{1}) {
+    driven_ = std::make_unique<DrivenMachine>(task.flow, task.layout, task.question, choices_);
     loaded_.clear();
   }
   const Cells& cells = at_.cells;
@@ -49,25 +49,25 @@ Puppet& Stepper::load() {
   if (only_variables_differ) {
     for (CellId cell = first; cell < end; ++cell) {
       if (cells[cell] == loaded_[cell]) continue;
-      contents_.for_each_value(cells[cell], [&](Value&& value) {
-        puppet_->chart().part<Variables>().values[cell - first] = std::move(value);
+      codec_.for_each_value(cells[cell], [&](Value&& value) {
+        driven_->chart().part<Variables>().values[cell - first] = std::move(value);
       });
     }
   } else {
-    puppet_->load(is_running() ? &contents_.put_together(cells) : nullptr);
+    driven_->load(is_running() ? &codec_.decode(cells) : nullptr);
   }
   loaded_ = cells;
-  return *puppet_;
+  return *driven_;
 }
 
 std::string_view Stepper::arrivals_of(std::span<const Taker> takers) {
   const MoveId move = takers.front().move;
   concerned_ = in_every_step_;
   for (const Taker& taker : takers) {
-    // Where regions share an event, their guards mostly leave it to one of them.
+    // A region whose guards refuse the event has no part in the step, and stays out of the query.
     if (takers.size() == 1 || may_take(taker)) concerned_.push_back(taker.region);
   }
-  begin_question(Asked::move, move);
+  begin_query(Asked::move, move);
   put_number(key_, at_.cells[task.layout.order_cell()]);
   for (const RegionId region : concerned_) put_number(key_, contexts_[region]);
   if (const auto known = cache_.find(key_, at_)) return *known;
@@ -90,41 +90,42 @@ std::string_view Stepper::arrivals_of(std::span<const Taker> takers) {
 
 /// Plays the move with one combination of answers, and adds its arrival to `answer_`.
 void Stepper::play_once(MoveId move) {
-  Puppet& puppet = load();
-  const Step step = moves_.step_for(move, puppet.machine());
-  const bool is_race = lets_time_pass(step) && given_.pace.covers(timers_);
-  if (is_race && puppet.has_suspended_timer()) found_.pace.is_sampled = true;
+  DrivenMachine& driven = load();
+  const Step step = moves_.step_for(move, driven.machine());
+  const bool is_race = lets_time_pass(step) && given_.timing.covers(timers_);
+  if (is_race && driven.has_suspended_timer()) found_.timing.is_sampled = true;
   footprint_.begin_play();
-  const Puppet::Effect seen =
-      puppet.play(move != the_start ? &step : nullptr, moves_[move].event, footprint_);
-  const Puppet::Effect effect =
-      has_listeners_ || task.survey.has_exit_commands ? Puppet::Effect::anything : seen;
+  const DrivenMachine::Effect seen =
+      driven.play(move != the_start ? &step : nullptr, moves_[move].event, footprint_);
+  const DrivenMachine::Effect effect =
+      has_listeners_ || task.survey.has_exit_commands ? DrivenMachine::Effect::anything : seen;
   const Arrival::Kind kind = read_next_cells(move, effect, is_race);
   const std::vector<CellId>& writes = footprint_.end_play(at_.cells, next_);
-  if (effect != Puppet::Effect::nothing) write_arrival(move, kind, writes);
+  if (effect != DrivenMachine::Effect::nothing) write_arrival(move, kind, writes);
 }
 
 /// Fills `next_` from the machine, which has just played the move.
-Stepper::Arrival::Kind Stepper::read_next_cells(MoveId move, Puppet::Effect effect, bool is_race) {
+Stepper::Arrival::Kind Stepper::read_next_cells(MoveId move, DrivenMachine::Effect effect,
+                                                bool is_race) {
   using Kind = Arrival::Kind;
   next_ = at_.cells;
-  if (effect == Puppet::Effect::nothing) return Kind::situation;
-  if (effect == Puppet::Effect::variables && !task.survey.has_late_variables) {
+  if (effect == DrivenMachine::Effect::nothing) return Kind::situation;
+  if (effect == DrivenMachine::Effect::variables && !task.survey.has_late_variables) {
     // A save and a restore cost ten times as much as such a move.
-    const std::span<const Value> values = variables_of(puppet_->chart());
+    const std::span<const Value> values = variables_of(driven_->chart());
     for (VariableId id = 0; id < values.size(); ++id) {
-      next_[task.layout.cell_of(id)] = contents_.number_of(values[id]);
+      next_[task.layout.cell_of(id)] = codec_.number_of(values[id]);
     }
     loaded_ = next_;
     return Kind::situation;
   }
   loaded_.clear();
-  if (!puppet_->chart().running()) {
+  if (!driven_->chart().running()) {
     const Kind end = judge_end();
-    return puppet_->has_met_exception() ? Kind::not_followed : end;
+    return driven_->has_met_unless() ? Kind::not_followed : end;
   }
-  if (puppet_->has_met_exception()) return Kind::not_followed;
-  return save_into(next_, move, is_race && !found_.pace.is_sampled);
+  if (driven_->has_met_unless()) return Kind::not_followed;
+  return save_into(next_, move, is_race && !found_.timing.is_sampled);
 }
 
 /// Appends the turn, the kind, whether the goal was met, and the written cells with their values.
@@ -133,7 +134,7 @@ void Stepper::write_arrival(MoveId move, Arrival::Kind kind, std::span<const Cel
   turn_to_finding = number_turn(move);
   put_number(answer_, turn_to_finding);
   put_number(answer_, static_cast<unsigned>(kind));
-  put_number(answer_, puppet_->has_met_goal() ? 1 : 0);
+  put_number(answer_, driven_->has_met_goal() ? 1 : 0);
   put_number(answer_, writes.size());
   for (const CellId cell : writes) {
     put_number(answer_, cell);
@@ -142,30 +143,30 @@ void Stepper::write_arrival(MoveId move, Arrival::Kind kind, std::span<const Cel
   }
 }
 
-/// All ends are alike afterwards, so each is judged as it comes.
+/// The graph keeps no cells of an ended machine, so its fault and the invariants are checked now.
 Stepper::Arrival::Kind Stepper::judge_end() {
-  if (const Outcome* fault = puppet_->stray_fault()) {
+  if (const Outcome* fault = driven_->stray_fault()) {
     finding = {.verdict = Proof::Verdict::fault, .detail = fault->reason()};
   }
   for (const Invariant& invariant : task.question.invariants) {
     for (const CellId cell : invariant.cells_in(task.layout)) footprint_.read(cell);
-    if (!finding && !puppet_->has_met_exception() && !invariant.holds_in(puppet_->chart())) {
+    if (!finding && !driven_->has_met_unless() && !invariant.holds_in(driven_->chart())) {
       finding = {.verdict = Proof::Verdict::broken, .detail = invariant.expression.text};
     }
   }
   if (task.question.goal) footprint_.read(task.layout.region_of(task.question.goal->outer));
-  return puppet_->is_at_goal() ? Arrival::Kind::end_at_goal : Arrival::Kind::end;
+  return driven_->is_at_goal() ? Arrival::Kind::end_at_goal : Arrival::Kind::end;
 }
 
 Stepper::Arrival::Kind Stepper::save_into(Cells& cells, MoveId move, bool evens_out) {
-  Chart& chart = puppet_->chart();
+  Chart& chart = driven_->chart();
   forget_spent_timers(chart);
   const Result<Snapshot> snapshot = take_snapshot(chart);
   if (const std::vector<Problem> lacks = findings_in(snapshot); !lacks.empty()) {
     give_up("a save cannot hold all of one situation: " + lacks.front().message);
     return Arrival::Kind::not_followed;
   }
-  // Nobody else has this snapshot.
+  // Nothing shares this snapshot, so its save may be consumed.
   Save& save = const_cast<Save&>(save_of(snapshot.value()));
   const Step& step = moves_[move].step;
   std::size_t held = 0;
@@ -182,12 +183,12 @@ Stepper::Arrival::Kind Stepper::save_into(Cells& cells, MoveId move, bool evens_
   if (held > most_held_events) {
     give_up("the flow's own events pile up, to over " + std::to_string(most_held_events));
   }
-  if (evens_out && (puppet_->has_suspended_timer() || !even_out_timers(save, given_.pace.unit))) {
-    found_.pace.is_sampled = true;
+  if (evens_out && (driven_->has_suspended_timer() || !even_out_timers(save, given_.timing.unit))) {
+    found_.timing.is_sampled = true;
   }
-  const WaitLines lines{chart, task.layout, given_.is_entangled};
-  lines.localize(save);
-  contents_.take_apart(save, lines.turns, cells);
+  const WaitOrder order{chart, task.layout, given_.are_regions_coupled};
+  order.localize(save);
+  codec_.encode(save, order.interleaving, cells);
   return Arrival::Kind::situation;
 }
 
@@ -214,16 +215,16 @@ TurnId Stepper::number_turn(MoveId move) {
 
 std::optional<Step> Stepper::replay(const Turn& turn) {
   loaded_.clear();
-  Puppet& puppet = load();
-  Step step = moves_.step_for(turn.move, puppet.machine());
-  if (lets_time_pass(step) && !timers_.empty()) step.length = given_.pace.next_wait(timers_);
+  DrivenMachine& driven = load();
+  Step step = moves_.step_for(turn.move, driven.machine());
+  if (lets_time_pass(step) && !timers_.empty()) step.length = given_.timing.next_wait(timers_);
   choices_.forks = turn.forks;
   footprint_.begin({});
   footprint_.begin_play();
-  puppet.play(turn.move != the_start ? &step : nullptr, moves_[turn.move].event, footprint_);
+  driven.play(turn.move != the_start ? &step : nullptr, moves_[turn.move].event, footprint_);
   choices_.forks.clear();
   loaded_.clear();
-  if (puppet.chart().running()) {
+  if (driven.chart().running()) {
     Cells cells = at_.cells;
     save_into(cells, turn.move, false);
     go_to(cells);

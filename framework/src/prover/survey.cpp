@@ -11,7 +11,7 @@ namespace sceneflow::detail::proving {
 namespace {
 
 /// A visitor for `Walk`.
-struct Surveyor {
+struct SurveyVisitor {
   void operator()(const Guard& guard, EventAtHand /*event*/) {
     survey.asks_the_game |= guard.kind == Guard::Kind::call;
     if (guard.expression) read(*guard.expression);
@@ -101,26 +101,26 @@ struct Surveyor {
 }  // namespace
 
 Survey::Survey(const Definition& outermost) : flows{&outermost} {
-  Surveyor surveyor{*this};
+  SurveyVisitor visitor{*this};
   bool is_scxml = false;
   for (std::size_t i = 0; i < flows.size(); ++i) {  // the walk adds the inner ones
     const Model& model = flows[i]->model;
-    surveyor.is_inner = i > 0;
-    surveyor.root = &model.states[root_state];
+    visitor.is_inner = i > 0;
+    visitor.root = &model.states[root_state];
     has_late_variables |= std::ranges::count(model.first_values, ValueType::none, &Value::type) > 0;
     is_scxml = is_scxml || model.raises_done_events;
     for (const State& state : model.states) {
-      surveyor.state = &state;
+      visitor.state = &state;
       has_exit_commands |= state.exit_via.has_value();
-      for (const EventSpec& event : state.defers) surveyor.want(event.name);
-      Walk{surveyor}.state(state);
+      for (const EventSpec& event : state.defers) visitor.want(event.name);
+      Walk{visitor}.state(state);
     }
   }
   for (const std::string& name : wanted_events) {
     const auto is_below = [&](const char* word) { return EventPattern{word}.matches(Event{name}); };
-    const auto below = surveyor.sent.lower_bound(name + '.');
-    const bool is_sent = surveyor.sent.contains(name) ||
-                         (below != surveyor.sent.end() && below->starts_with(name + '.'));
+    const auto below = visitor.sent.lower_bound(name + '.');
+    const bool is_sent = visitor.sent.contains(name) ||
+                         (below != visitor.sent.end() && below->starts_with(name + '.'));
     if (is_sent || (is_scxml && (is_below("done.state") || is_below("done.invoke")))) {
       own_events.insert(name);
     }

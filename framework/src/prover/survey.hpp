@@ -18,13 +18,13 @@ struct Survey {
   std::set<std::string> wanted_events;
   /// Those of them that a flow sends itself, so that the game does not.
   std::set<std::string> own_events;
-  /// The scores that vie with an expression under `best`, and so can be any number.
+  /// The scores that compete with an expression under `best`, and so can be any number.
   std::set<std::string, std::less<>> open_scores;
   /// The states that have a script with a `skipped` line.
   std::set<const State*> skippable;
   /// Of the timers that a state has, in its scripts too. The root has a flow's delayed sends.
   struct Delays {
-    Duration::rep unit = 0;  // divides those that are fixed
+    Duration::rep unit = 0;  // the greatest common divisor of the fixed delays
     bool has_variables = false;
   };
   std::map<const State*, Delays> delays;
@@ -32,7 +32,7 @@ struct Survey {
   bool asks_the_game = false;
   bool has_late_variables = false;
   bool goes_back = false;
-  bool has_exit_commands = false;  // which `sceneflow run` ends at once
+  bool has_exit_commands = false;  // a `via`, `exit_via` or `overlap`
 };
 
 }  // namespace sceneflow::detail::proving

@@ -27,13 +27,13 @@ void for_each_saved_timer(Save& outermost, const auto& visit) {
 
 }  // namespace
 
-bool Pace::covers(std::span<const Timer> timers) const {
+bool Timing::covers(std::span<const Timer> timers) const {
   return unit > Duration::zero() && std::ranges::all_of(timers, [this](const Timer& each) {
            return racing.contains(each.state);
          });
 }
 
-Duration Pace::next_wait(std::span<const Timer> timers) const {
+Duration Timing::next_wait(std::span<const Timer> timers) const {
   const Duration first = std::max(std::ranges::min(timers, {}, &Timer::left).left, Duration{});
   if (!covers(timers)) return first;
   if (is_sampled) return std::min(first, tick());

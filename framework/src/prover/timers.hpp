@@ -20,9 +20,9 @@ struct Timer {
   Duration left;
 };
 
-struct Pace {
-  std::set<const CompiledState*> racing;  // the states whose timers do
-  Duration unit{};                        // divides their delays
+struct Timing {
+  std::set<const CompiledState*> racing;  // the states whose timers have run beside others
+  Duration unit{};                        // the greatest common divisor of their delays
   bool is_sampled = false;                // the game acts only at multiples of `tick`
 
   [[nodiscard]] Duration tick() const noexcept { return std::max(unit / 2, Duration{1}); }
@@ -31,7 +31,7 @@ struct Pace {
   /// The wait after which the game's next move may have another effect. There must be a timer.
   [[nodiscard]] Duration next_wait(std::span<const Timer> timers) const;
 
-  bool operator==(const Pace&) const = default;
+  bool operator==(const Timing&) const = default;
 };
 
 /// Spreads the fractions of the timers evenly over a unit, so that one save stands for all that

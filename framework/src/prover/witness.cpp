@@ -47,7 +47,7 @@ class ScriptMaker {
 
   /// It plays the turn, from where the stepper is.
   void add(const Turn& turn) {
-    // A `set` has the active `when` rules asked at once, so what those ask is set after the move.
+    // A `set` step makes the machine ask its `when` rules, so their guards are set after the move.
     const std::vector<std::string_view> polled = polled_guards();
     const std::optional<Step> step = stepper_.replay(turn);
     const auto is_polled = [&](const Answer& answer) {

@@ -14,7 +14,7 @@
 
 namespace sceneflow::detail::proving {
 
-/// A machine on its own loop. It is a base of `Puppet`, so that it is made before the probe.
+/// A machine on its own loop. It is a base of `DrivenMachine`, so that it is made before the probe.
 struct LoneMachine {
   explicit LoneMachine(const Flow<NoGame>& flow, std::uint64_t seed = 0)
       : state_machine(own_loop, flow, game, {.seed = seed}) {
@@ -26,17 +26,19 @@ struct LoneMachine {
   StateMachine<NoGame> state_machine;
 };
 
-/// A machine that can be put into any situation, and that tells what a move has done to it.
-class Puppet final : public LoneMachine, public Probe, private Oracle {
+/// A machine that can be put into any situation. It plays a move with the answers of `Choices`, and
+/// reports to a `Footprint` what the move reads and writes.
+class DrivenMachine final : public LoneMachine, public Probe, private Oracle {
  public:
-  Puppet(const Flow<NoGame>& flow, const Layout& layout, const Question& question,
-         Choices& choices);
-  ~Puppet() override;
+  DrivenMachine(const Flow<NoGame>& flow, const Layout& layout, const Question& question,
+                Choices& choices);
+  ~DrivenMachine() override;
 
   /// Null stands for the machine before its start.
   void load(const Save* save);
 
-  /// What has changed, unless a command listens for events or a graceful exit has begun.
+  /// What a move has changed. The machine reports no change of a command that hears an event, nor
+  /// the start of a graceful exit, so where those can happen the caller must assume `anything`.
   enum class Effect : unsigned char { nothing, variables, anything };
   /// A null step stands for the start. `event` is that of a `send`. The choices have the answers
   /// afterwards.
@@ -47,9 +49,9 @@ class Puppet final : public LoneMachine, public Probe, private Oracle {
   void for_each_ready_rule(RegionId region, const Event* event, Footprint& footprint,
                            FunctionRef<void(const Chart&, const Rule&)> visit);
 
-  // Whether the last move has entered such a state, however briefly.
+  // Whether the last move has entered the goal or a state of `--unless`, however briefly.
   [[nodiscard]] bool has_met_goal() const noexcept { return has_met_goal_; }
-  [[nodiscard]] bool has_met_exception() const noexcept { return has_met_exception_; }
+  [[nodiscard]] bool has_met_unless() const noexcept { return has_met_unless_; }
 
   [[nodiscard]] bool is_at_goal() const;
   [[nodiscard]] bool has_suspended_timer() const;
@@ -75,12 +77,12 @@ class Puppet final : public LoneMachine, public Probe, private Oracle {
   Choices& choices_;
   // Of the move at hand.
   Footprint* footprint_ = nullptr;
-  const Event* sent_ = nullptr;  // until it has had its turn
+  const Event* sent_ = nullptr;  // the move's event, until it has been delivered
   Effect effect_ = Effect::nothing;
   bool has_asked_the_game_ = false;
   bool has_outer_transition_ = false;
   bool has_met_goal_ = false;
-  bool has_met_exception_ = false;
+  bool has_met_unless_ = false;
 };
 
 }  // namespace sceneflow::detail::proving

@@ -1,9 +1,9 @@
-#include "prover/contents.hpp"
+#include "prover/cell_codec.hpp"
 
 #include <bit>
 
 #include "prover/saved_commands.hpp"
-#include "prover/wait_lines.hpp"
+#include "prover/wait_order.hpp"
 #include "quest/script_steps.hpp"
 
 namespace sceneflow::detail::proving {
@@ -63,12 +63,12 @@ struct Digest {
 };
 
 template <class T>
-std::uint32_t shelve(Shelf<T>& shelf, T& value, std::size_t& bytes) {
+std::uint32_t intern(InternTable<T>& table, T& value, std::size_t& bytes) {
   Digest digest;
   digest.add(value);
-  const std::size_t before = shelf.size();
-  const std::uint32_t id = shelf.add(static_cast<std::size_t>(digest.hash), value);
-  if (shelf.size() > before) bytes += digest.bytes + digest.bytes / 2;
+  const std::size_t before = table.size();
+  const std::uint32_t id = table.add(static_cast<std::size_t>(digest.hash), value);
+  if (table.size() > before) bytes += digest.bytes + digest.bytes / 2;
   return id;
 }
 
@@ -113,7 +113,7 @@ Value take_value(std::string_view& bytes) {
 
 }  // namespace
 
-Contents::Contents(const Layout& layout, bool keeps_ways_back)
+CellCodec::CellCodec(const Layout& layout, bool keeps_ways_back)
     : layout_(layout),
       keeps_ways_back_(keeps_ways_back),
       written_(layout.size()),
@@ -121,14 +121,14 @@ Contents::Contents(const Layout& layout, bool keeps_ways_back)
   texts_.add({});
 }
 
-void Contents::take_apart(Save& save, std::string_view turns, Cells& cells) {
+void CellCodec::encode(Save& save, std::string_view interleaving, Cells& cells) {
   for (std::string& text : written_) text.clear();
-  written_[layout_.order_cell()] = turns;
+  written_[layout_.order_cell()] = interleaving;
   std::vector<Save::State> states = std::exchange(save.states, {});
-  shelve_rest(save, trunk, false);
+  store_rest(save, root_region, false);
   for (Save::State& state : states) {
-    shelve_state(
-        state, state.name.empty() ? trunk : layout_.region_of(layout_.flow.index.find(state.name)));
+    store_state(state, state.name.empty() ? root_region
+                                          : layout_.region_of(layout_.flow.index.find(state.name)));
   }
   cells.resize(layout_.size());
   for (CellId cell = 0; cell < layout_.size(); ++cell) {
@@ -136,14 +136,14 @@ void Contents::take_apart(Save& save, std::string_view turns, Cells& cells) {
   }
 }
 
-CellId Contents::cell_of(const Save& save, std::size_t variable, RegionId region,
-                         bool is_inner) const {
+CellId CellCodec::cell_of(const Save& save, std::size_t variable, RegionId region,
+                          bool is_inner) const {
   const std::string& name = save.variables[variable].name;
   return is_inner ? layout_.regions[region].variables.at(name)
                   : layout_.cell_of(layout_.flow.model.find_variable(name));
 }
 
-void Contents::shelve_rest(Save& save, RegionId region, bool is_inner) {
+void CellCodec::store_rest(Save& save, RegionId region, bool is_inner) {
   for (std::size_t i = 0; i < save.variables.size(); ++i) {
     put_value(written_[cell_of(save, i, region, is_inner)],
               std::exchange(save.variables[i].value, {}));
@@ -151,35 +151,35 @@ void Contents::shelve_rest(Save& save, RegionId region, bool is_inner) {
   save.previous.clear();
   save.time = {};
   save.random = 0;
-  put_number(written_[region], shelve(rests_, save, shelved_bytes_));
+  put_number(written_[region], intern(rests_, save, interned_bytes_));
 }
 
-/// It is shelved without its inner saves, which follow it.
-void Contents::shelve_state(Save::State& state, RegionId region) {
+/// Writes the number of the state without its inner saves, and then each of those.
+void CellCodec::store_state(Save::State& state, RegionId region) {
   std::vector<Save> inner_saves;
   for_each_inner(state, [&](Save& inner) { inner_saves.push_back(std::exchange(inner, {})); });
   forget_the_past(state, keeps_ways_back_);
-  put_number(written_[region], shelve(states_, state, shelved_bytes_));
+  put_number(written_[region], intern(states_, state, interned_bytes_));
   for (Save& inner : inner_saves) {
     std::vector<Save::State> states = std::exchange(inner.states, {});
-    shelve_rest(inner, region, true);
+    store_rest(inner, region, true);
     put_number(written_[region], states.size());
-    for (Save::State& each : states) shelve_state(each, region);
+    for (Save::State& each : states) store_state(each, region);
   }
 }
 
-const Save& Contents::put_together(const Cells& cells) {
+const Save& CellCodec::decode(const Cells& cells) {
   for (CellId cell = 0; cell < layout_.size(); ++cell) unread_[cell] = texts_[cells[cell]];
-  fetch_rest(save_, trunk, false);
+  fetch_rest(save_, root_region, false);
   std::size_t count = 0;
-  fetch_region(trunk, count);
+  fetch_region(root_region, count);
   save_.states.resize(count);
   interleave(save_, layout_, unread_[layout_.order_cell()]);
   return save_;
 }
 
-/// The save's states are used again, for their memory. `count` is of those that are filled in.
-void Contents::fetch_region(RegionId region, std::size_t& count) {
+/// Fills `save_.states` from index `count` on, and reuses the memory of those that are there.
+void CellCodec::fetch_region(RegionId region, std::size_t& count) {
   while (!unread_[region].empty()) {
     Save::State& state =
         count < save_.states.size() ? save_.states[count] : save_.states.emplace_back();
@@ -194,7 +194,7 @@ void Contents::fetch_region(RegionId region, std::size_t& count) {
   }
 }
 
-void Contents::fetch_rest(Save& save, RegionId region, bool is_inner) {
+void CellCodec::fetch_rest(Save& save, RegionId region, bool is_inner) {
   std::vector<Save::State> states = std::move(save.states);
   save = rests_[take_id(unread_[region])];
   save.states = std::move(states);
@@ -203,7 +203,7 @@ void Contents::fetch_rest(Save& save, RegionId region, bool is_inner) {
   }
 }
 
-void Contents::fetch_state(Save::State& state, RegionId region) {
+void CellCodec::fetch_state(Save::State& state, RegionId region) {
   state = states_[take_id(unread_[region])];
   for_each_inner(state, [&](Save& inner) {
     fetch_rest(inner, region, true);
@@ -212,13 +212,13 @@ void Contents::fetch_state(Save::State& state, RegionId region) {
   });
 }
 
-std::uint32_t Contents::number_of(const Value& value) {
+std::uint32_t CellCodec::number_of(const Value& value) {
   std::string bytes;
   put_value(bytes, value);
   return texts_.add(bytes).first;
 }
 
-void Contents::for_each_value(std::uint32_t number, FunctionRef<void(Value&&)> visit) const {
+void CellCodec::for_each_value(std::uint32_t number, FunctionRef<void(Value&&)> visit) const {
   for (std::string_view bytes = texts_[number]; !bytes.empty();) visit(take_value(bytes));
 }
 

@@ -1,4 +1,4 @@
-#include "prover/puppet.hpp"
+#include "prover/driven_machine.hpp"
 
 #include <algorithm>
 
@@ -22,8 +22,8 @@ bool changes_only_variables(const Transition& transition) {
 
 }  // namespace
 
-Puppet::Puppet(const Flow<NoGame>& flow, const Layout& layout, const Question& question,
-               Choices& choices)
+DrivenMachine::DrivenMachine(const Flow<NoGame>& flow, const Layout& layout,
+                             const Question& question, Choices& choices)
     : LoneMachine(flow),
       Probe(state_machine, Interest::all & ~Interest::commands),
       layout_(layout),
@@ -32,22 +32,23 @@ Puppet::Puppet(const Flow<NoGame>& flow, const Layout& layout, const Question& q
   Instrumentation::of(chart()).consult(this);
 }
 
-Puppet::~Puppet() {
+DrivenMachine::~DrivenMachine() {
   state_machine.stop();
   Instrumentation::of(chart()).consult(nullptr);
 }
 
 /// The stop comes first, so that what the exit actions do cannot reach the next situation.
-void Puppet::load(const Save* save) {
+void DrivenMachine::load(const Save* save) {
   Chart& flow = chart();
   flow.scheduler.call([&] { end_chart(flow, nullptr); });
   flow.observe_outcome();
   if (save != nullptr) flow.scheduler.call([&] { restore_machine(flow, *save, {}); });
 }
 
-Puppet::Effect Puppet::play(const Step* step, const Event& event, Footprint& footprint) {
+DrivenMachine::Effect DrivenMachine::play(const Step* step, const Event& event,
+                                          Footprint& footprint) {
   using enum Step::Kind;
-  has_outer_transition_ = has_met_goal_ = has_met_exception_ = false;
+  has_outer_transition_ = has_met_goal_ = has_met_unless_ = false;
   const bool is_send = step != nullptr && step->kind == send;
   effect_ = is_send ? Effect::nothing : Effect::anything;
   sent_ = is_send ? &event : nullptr;
@@ -73,8 +74,8 @@ Puppet::Effect Puppet::play(const Step* step, const Event& event, Footprint& foo
   return effect_;
 }
 
-void Puppet::for_each_ready_rule(RegionId region, const Event* event, Footprint& footprint,
-                                 FunctionRef<void(const Chart&, const Rule&)> visit) {
+void DrivenMachine::for_each_ready_rule(RegionId region, const Event* event, Footprint& footprint,
+                                        FunctionRef<void(const Chart&, const Rule&)> visit) {
   Cause cause;
   Access::impl(cause).event = event;
   Outcome kept_from_the_flow = fault("of a guard");
@@ -95,7 +96,7 @@ void Puppet::for_each_ready_rule(RegionId region, const Event* event, Footprint&
   footprint_ = nullptr;
 }
 
-void Puppet::on_delivered(const Chart& flow, const Event& event, Delivery /*how*/) {
+void DrivenMachine::on_delivered(const Chart& flow, const Event& event, Delivery /*how*/) {
   if (footprint_ == nullptr || flow.is_inner) return;
   // The caller knows which regions take the move's own event.
   if (sent_ != nullptr && sent_->name() == event.name()) {
@@ -105,7 +106,7 @@ void Puppet::on_delivered(const Chart& flow, const Event& event, Delivery /*how*
   }
 }
 
-void Puppet::before_transition(const Chart& flow, const Plan& plan, const Cause& /*cause*/) {
+void DrivenMachine::before_transition(const Chart& flow, const Plan& plan, const Cause& /*cause*/) {
   const Transition* transition = plan.rule != nullptr ? plan.rule->transition : nullptr;
   const bool is_quiet = transition != nullptr && !flow.is_inner &&
                         !is_outcome(transition->trigger) && changes_only_variables(*transition);
@@ -113,52 +114,53 @@ void Puppet::before_transition(const Chart& flow, const Plan& plan, const Cause&
   effect_ = std::max(effect_, is_quiet ? Effect::variables : Effect::anything);
 }
 
-void Puppet::on_state(const Chart& flow, const CompiledState& state, Moment moment) {
+void DrivenMachine::on_state(const Chart& flow, const CompiledState& state, Moment moment) {
   if (footprint_ == nullptr) return;
   footprint_->on_state(flow, state, moment);
   if (moment != Moment::enter && moment != Moment::resume) return;
-  const auto is_this = [&](const Landmark& landmark) { return landmark.is(flow, state); };
+  const auto is_this = [&](const StatePath& state_path) { return state_path.is(flow, state); };
   has_met_goal_ = has_met_goal_ || (question_.goal && is_this(*question_.goal));
-  has_met_exception_ = has_met_exception_ || std::ranges::any_of(question_.exceptions, is_this);
+  has_met_unless_ = has_met_unless_ || std::ranges::any_of(question_.unless_states, is_this);
 }
 
-void Puppet::on_variable_set(const Chart& flow, VariableId id, bool /*from_outside*/) {
+void DrivenMachine::on_variable_set(const Chart& flow, VariableId id, bool /*from_outside*/) {
   if (footprint_ == nullptr) return;
   footprint_->on_set(flow, id);
-  // A script has heard the event before the table, whose guards may now hold where they did not.
+  // A script hears the move's event before the transitions do. If it sets a variable, their guards
+  // may now hold in regions that the caller has ruled out.
   if (sent_ != nullptr && !flow.is_inner && !has_outer_transition_) {
     footprint_->on_event(sent_->name());
   }
 }
 
-void Puppet::on_finished(const Chart& flow) {
+void DrivenMachine::on_finished(const Chart& flow) {
   if (footprint_ != nullptr && flow.is_inner) footprint_->on_finished(flow);
 }
 
-double Puppet::answer(const Callback& asked, const Args* args) {
+double DrivenMachine::answer(const Callback& asked, const Args* args) {
   has_asked_the_game_ = true;
   return choices_.answer(asked, args);
 }
 
-double Puppet::draw(std::span<const Target> targets) { return choices_.draw(targets); }
+double DrivenMachine::draw(std::span<const Target> targets) { return choices_.draw(targets); }
 
-void Puppet::on_read(const Chart& flow, const Term& term, const Activation& reader) {
+void DrivenMachine::on_read(const Chart& flow, const Term& term, const Activation& reader) {
   if (footprint_ != nullptr) footprint_->on_read(flow, term, reader);
 }
 
-void Puppet::on_read_variable(const Chart& flow, VariableId variable) {
+void DrivenMachine::on_read_variable(const Chart& flow, VariableId variable) {
   if (footprint_ != nullptr) footprint_->on_read_variable(flow, variable);
 }
 
-void Puppet::on_read_state(const Chart& flow, StateId state) {
+void DrivenMachine::on_read_state(const Chart& flow, StateId state) {
   if (footprint_ != nullptr) footprint_->on_read_state(flow, state);
 }
 
-bool Puppet::is_at_goal() const {
+bool DrivenMachine::is_at_goal() const {
   return question_.goal ? question_.goal->is_active_in(chart()) : !chart().running();
 }
 
-bool Puppet::has_suspended_timer() const {
+bool DrivenMachine::has_suspended_timer() const {
   bool found = false;
   chart().for_each_node([&found](const Node& node) {
     found = found || (node.wait() == Wait::timer && node.paused());
@@ -166,7 +168,7 @@ bool Puppet::has_suspended_timer() const {
   return found;
 }
 
-const Outcome* Puppet::stray_fault() const {
+const Outcome* DrivenMachine::stray_fault() const {
   const Outcome* outcome = state_machine.outcome();
   if (outcome == nullptr || outcome->ok()) return nullptr;
   const Activation* top = chart().root.child;

@@ -12,9 +12,9 @@ namespace sceneflow::detail::proving {
 
 /// Keeps each distinct value once, and numbers them.
 template <class T>
-class Shelf {
+class InternTable {
  public:
-  /// Equal values have equal hashes.
+  /// Moves from `value` if it is new. Equal values must have equal hashes.
   std::uint32_t add(std::size_t hash, T& value) {
     const auto [first, end] = ids_.equal_range(hash);
     for (auto at = first; at != end; ++at) {
@@ -32,30 +32,31 @@ class Shelf {
   std::unordered_multimap<std::size_t, std::uint32_t> ids_;
 };
 
-/// Turns saves into cells and back, and keeps what the numbers in the cells stand for. That of a
-/// region is the numbers of its saved states, and of the rest of each flow's save.
+/// Turns saves into cells and back. A cell's number stands for a string of bytes: a variable's
+/// value, or for a region the numbers of its saved states and of the "rest" of each of its flows,
+/// which is a save without its states and the values of its variables.
 ///
-/// It drops from a save what cannot change the future, such as the clock. All else is compared as a
-/// whole, so whatever a save holds counts.
-class Contents {
+/// The codec drops from a save what cannot change the future, such as the clock. It compares all
+/// else as a whole, so a new member of `Save` counts with no change here.
+class CellCodec {
  public:
-  Contents(const Layout& layout, bool keeps_ways_back);
+  CellCodec(const Layout& layout, bool keeps_ways_back);
 
-  /// The save has the regions' own ranks, and `turns` goes with those. See wait_lines.hpp.
-  void take_apart(Save& save, std::string_view turns, Cells& cells);
-  /// Of a machine that runs. It is valid until the next call.
-  [[nodiscard]] const Save& put_together(const Cells& cells);
+  /// Consumes the save. Its ranks and `interleaving` come from one `WaitOrder`.
+  void encode(Save& save, std::string_view interleaving, Cells& cells);
+  /// The cells are those of a running machine. The save is valid until the next call.
+  [[nodiscard]] const Save& decode(const Cells& cells);
 
-  /// For a variable of the outermost flow.
+  /// What the cell of a variable of the outermost flow holds for that value.
   [[nodiscard]] std::uint32_t number_of(const Value& value);
   /// A cell of inner flows may hold several values, or none.
   void for_each_value(std::uint32_t number, FunctionRef<void(Value&&)> visit) const;
 
-  [[nodiscard]] std::size_t memory() const noexcept { return texts_.memory() + shelved_bytes_; }
+  [[nodiscard]] std::size_t memory() const noexcept { return texts_.memory() + interned_bytes_; }
 
  private:
-  void shelve_rest(Save& save, RegionId region, bool is_inner);
-  void shelve_state(Save::State& state, RegionId region);
+  void store_rest(Save& save, RegionId region, bool is_inner);
+  void store_state(Save::State& state, RegionId region);
   void fetch_region(RegionId region, std::size_t& count);
   void fetch_rest(Save& save, RegionId region, bool is_inner);
   void fetch_state(Save::State& state, RegionId region);
@@ -65,9 +66,9 @@ class Contents {
   const Layout& layout_;
   bool keeps_ways_back_;
   ByteTable texts_;  // that the numbers in cells stand for
-  Shelf<Save::State> states_;
-  Shelf<Save> rests_;
-  std::size_t shelved_bytes_ = 0;
+  InternTable<Save::State> states_;
+  InternTable<Save> rests_;
+  std::size_t interned_bytes_ = 0;
   // Of the save at hand, by cell.
   std::vector<std::string> written_;
   std::vector<std::string_view> unread_;

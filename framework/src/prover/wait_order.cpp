@@ -1,4 +1,4 @@
-#include "prover/wait_lines.hpp"
+#include "prover/wait_order.hpp"
 
 #include <algorithm>
 
@@ -9,14 +9,14 @@
 namespace sceneflow::detail::proving {
 namespace {
 
-/// The ranks from here on are of those that have rivals in other regions.
+/// The ranks from here on are of waits that compete with those of other regions.
 constexpr std::uint32_t first_shared_rank = 1U << 30U;
 
 using RankVisitor = FunctionRef<void(std::uint32_t& rank)>;
 
 void for_each_rank(Save::State& state, RankVisitor visit);
 
-/// Not those of its states.
+/// Visits the ranks of the flow itself, and not those of its states.
 void for_each_rank(Save& save, RankVisitor visit) {
   visit(save.poll_rank);
   for (SavedEvent& event : save.events) visit(event.rank);
@@ -35,7 +35,7 @@ void for_each_rank(Save::State& state, RankVisitor visit) {
   });
 }
 
-/// Waits of two kinds never vie with each other.
+/// Waits of two kinds never compete, so their order does not count.
 Wait kind_of(const Node& node) noexcept {
   if (node.wait() == Wait::unscaled_timer) return Wait::timer;
   return node.wait() == Wait::condition ? Wait::frame : node.wait();
@@ -43,7 +43,7 @@ Wait kind_of(const Node& node) noexcept {
 
 }  // namespace
 
-WaitLines::WaitLines(Chart& outermost, const Layout& layout, bool is_entangled) {
+WaitOrder::WaitOrder(Chart& outermost, const Layout& layout, bool are_regions_coupled) {
   std::vector<std::pair<const Node*, std::uint32_t>> waiting;  // with the save's rank
   outermost.for_each_node([&](const Node& node) {
     if (node.is_in_line()) waiting.emplace_back(&node, 0);
@@ -58,40 +58,42 @@ WaitLines::WaitLines(Chart& outermost, const Layout& layout, bool is_entangled) 
     const Wait kind = kind_of(*node);
     const RegionId region = layout.region_of(*node);
     SCENEFLOW_ASSERT(region != no_region, "at rest, all that waits has its state");
-    if (kind == Wait::frame_end && !is_entangled) continue;
+    if (kind == Wait::frame_end && !are_regions_coupled) continue;
     if (kind == Wait::event &&
-        (chart_of(*node).is_inner || !(is_entangled || layout.regions[region].has_rivals))) {
+        (chart_of(*node).is_inner ||
+         !(are_regions_coupled || layout.regions[region].shares_awaited_event))) {
       ranks_[rank] = ++counts[{region, &node->host()}];
       continue;
     }
     ranks_[rank] = first_shared_rank + counts[{region, nullptr}]++;
     // An inner flow goes to the end of its line with each event that reaches it.
     const bool moves_back = node->inner_host() != nullptr && !Scope::is_deaf(*node);
-    put_number(turns, region);
-    put_number(turns, static_cast<unsigned>(kind) * 4 + (node->paused() ? 2U : 0U) +
-                          (moves_back ? 1U : 0U));
+    put_number(interleaving, region);
+    put_number(interleaving, static_cast<unsigned>(kind) * 4 + (node->paused() ? 2U : 0U) +
+                                 (moves_back ? 1U : 0U));
   }
 }
 
-void WaitLines::localize(Save& save) const {
+void WaitOrder::localize(Save& save) const {
   const auto translate = [this](std::uint32_t& rank) { rank = ranks_[rank]; };
   for_each_rank(save, translate);
   for (Save::State& state : save.states) for_each_rank(state, translate);
 }
 
-void interleave(Save& save, const Layout& layout, std::string_view turns) {
-  if (turns.empty()) return;
+void interleave(Save& save, const Layout& layout, std::string_view interleaving) {
+  if (interleaving.empty()) return;
   std::vector<std::vector<std::uint32_t>> ranks(layout.regions.size());
-  for (std::uint32_t rank = first_shared_rank; !turns.empty(); take_number(turns)) {
-    ranks[take_id(turns)].push_back(rank++);
+  for (std::uint32_t rank = first_shared_rank; !interleaving.empty(); take_number(interleaving)) {
+    ranks[take_id(interleaving)].push_back(rank++);
   }
-  RegionId region = trunk;
+  RegionId region = root_region;
   const auto translate = [&](std::uint32_t& rank) {
     if (rank >= first_shared_rank) rank = ranks[region][rank - first_shared_rank];
   };
   for_each_rank(save, translate);
   for (Save::State& state : save.states) {
-    region = state.name.empty() ? trunk : layout.region_of(layout.flow.index.find(state.name));
+    region =
+        state.name.empty() ? root_region : layout.region_of(layout.flow.index.find(state.name));
     for_each_rank(state, translate);
   }
 }
