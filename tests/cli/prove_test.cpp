@@ -36,6 +36,26 @@ states:
             "'a < 10' always holds.\n'b >= 0 or in end' always holds.\n");
 }
 
+TEST_F(Prove, AGuardMayChangeItsAnswerInAStepOnceAVariableInItsArgsIsSet) {
+  const auto flow = [](const std::string& assignment) {
+    return "vars: {n: 0, m: 0}\nstates:\n"
+           "  a: {on: {x: {if: {has: {k: $n}}, set: {" +
+           assignment +
+           "}, send: t, to: b}, out: end}}\n"
+           "  b: {on: {t: [{if: {has: {k: $n}}, to: end}, pit]}}\n  pit: {}";
+  };
+  EXPECT_THAT(prove(flow("n: 1")),
+              StartsWith("Soft lock: the end cannot be reached in pit, with n = 1, m = 0."));
+  EXPECT_THAT(prove(flow("m: 1")), StartsWith("Proved for 2 situations"));
+}
+
+TEST_F(Prove, AStarIsTriedWithAnEventThatTheFlowNeitherNamesNorSends) {
+  prove("states:\n  a: {on: {anything: end, '*': pit}}\n  pit: {}");
+  EXPECT_EQ(script(), "send anything_");
+  prove("states:\n  a: {on: {out: {send: anything, to: end}, '*': pit}}\n  pit: {}");
+  EXPECT_EQ(script(), "send anything_");
+}
+
 TEST_F(Prove, ItKnowsEachPartOfASituation) {
   // Each of these locks only by way of one part.
   const std::vector<std::pair<std::string, std::string>> cases{

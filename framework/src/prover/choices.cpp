@@ -2,11 +2,13 @@
 
 #include <limits>
 
+#include "expression/placeholders.hpp"
+
 namespace sceneflow::detail::proving {
 
 void Choices::begin_step() noexcept {
   answers_.clear();
-  args_.clear();
+  asked_.clear();
   is_in_step_ = true;
 }
 
@@ -23,14 +25,25 @@ std::size_t Choices::choose(std::size_t ways) {
 double Choices::answer(const Callback& asked, const Args* args) {
   if (!is_in_step_) return std::numeric_limits<double>::quiet_NaN();
   for (std::size_t i = 0; i < answers_.size(); ++i) {
-    const bool same_args = args == args_[i] || (args && args_[i] && *args == *args_[i]);
-    if (answers_[i].name == asked.name && same_args) return answers_[i].value;
+    const auto [earlier, is_outdated] = asked_[i];
+    const bool same_args = args == earlier || (args && earlier && *args == *earlier);
+    if (answers_[i].name == asked.name && same_args && !is_outdated) return answers_[i].value;
   }
   auto value = static_cast<double>(choose(2));
   if (survey_.open_scores.contains(asked.name)) value = value != 0 ? 1e300 : -1e300;
   answers_.push_back({asked.name, value});
-  args_.push_back(args);
+  asked_.push_back({args});
   return value;
+}
+
+void Choices::forget_answers_about(std::string_view variable) {
+  for (Asked& each : asked_) {
+    if (each.args == nullptr) continue;
+    for_each_placeholder(*each.args,
+                         [&](std::string_view name, const Args& /*text*/, std::size_t /*offset*/) {
+                           each.is_outdated = each.is_outdated || name == variable;
+                         });
+  }
 }
 
 double Choices::draw(std::span<const Target> targets) {
@@ -42,7 +55,7 @@ double Choices::draw(std::span<const Target> targets) {
   const std::size_t taken = choose(bounds.size() - 1);
   const Answer drawn{{}, bounds[taken] / bounds.back(), bounds[taken + 1] / bounds.back()};
   answers_.push_back(drawn);
-  args_.push_back(nullptr);
+  asked_.push_back({});
   return (drawn.value + drawn.end) / 2;
 }
 

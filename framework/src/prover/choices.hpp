@@ -37,6 +37,9 @@ class Choices {
   double answer(const Callback& asked, const Args* args);
   double draw(std::span<const Target> targets);
 
+  /// The variable has been set, so a guard with its `$name` in the args is a new question.
+  void forget_answers_about(std::string_view variable);
+
   /// Of the last step.
   [[nodiscard]] std::span<const Answer> answers() const noexcept { return answers_; }
 
@@ -46,11 +49,16 @@ class Choices {
   Forks forks;  // for the next step; any further question gets its first answer
 
  private:
+  struct Asked {
+    const Args* args = nullptr;
+    bool is_outdated = false;  // a variable in the args has been set since
+  };
+
   std::size_t choose(std::size_t ways);
 
   const Survey& survey_;
   std::vector<Answer> answers_;
-  std::vector<const Args*> args_;  // of each answer
+  std::vector<Asked> asked_;  // by answer
   bool is_in_step_ = false;
 };
 

@@ -126,6 +126,7 @@ void DrivenMachine::on_state(const Chart& flow, const CompiledState& state, Mome
 void DrivenMachine::on_variable_set(const Chart& flow, VariableId id, bool /*from_outside*/) {
   if (footprint_ == nullptr) return;
   footprint_->on_set(flow, id);
+  choices_.forget_answers_about(flow.definition()->model.variables[id].name);
   // A script hears the move's event before the transitions do. If it sets a variable, their guards
   // may now hold in regions that the caller has ruled out.
   if (sent_ != nullptr && !flow.is_inner && !has_outer_transition_) {

@@ -49,7 +49,9 @@ class Moves {
   /// By region.
   [[nodiscard]] std::vector<Offer> offers_of(const FlowView& view);
   [[nodiscard]] MoveId wait(Duration length);
-  [[nodiscard]] MoveId any_event() { return id_of({.kind = Step::Kind::send, .name = "anything"}); }
+  [[nodiscard]] MoveId any_event() {
+    return id_of({.kind = Step::Kind::send, .name = survey_.unnamed_event});
+  }
 
   [[nodiscard]] const GameMove& operator[](MoveId id) const noexcept { return moves_[id]; }
   /// The step of a script for a move that this machine offers.

@@ -88,7 +88,7 @@ struct SurveyVisitor {
   }
 
   void want(const std::string& name) {
-    if (!name.empty()) survey.wanted_events.insert(name == "*" ? "anything" : name);
+    if (!name.empty()) survey.wanted_events.insert(name);
   }
 
   Survey& survey;
@@ -116,12 +116,15 @@ Survey::Survey(const Definition& outermost) : flows{&outermost} {
       Walk{visitor}.state(state);
     }
   }
+  const auto is_sent = [&sent = visitor.sent](const std::string& name) {
+    const auto below = sent.lower_bound(name + '.');
+    return sent.contains(name) || (below != sent.end() && below->starts_with(name + '.'));
+  };
+  while (wanted_events.contains(unnamed_event) || is_sent(unnamed_event)) unnamed_event += '_';
+  if (wanted_events.erase("*") > 0) wanted_events.insert(unnamed_event);
   for (const std::string& name : wanted_events) {
     const auto is_below = [&](const char* word) { return EventPattern{word}.matches(Event{name}); };
-    const auto below = visitor.sent.lower_bound(name + '.');
-    const bool is_sent = visitor.sent.contains(name) ||
-                         (below != visitor.sent.end() && below->starts_with(name + '.'));
-    if (is_sent || (is_scxml && (is_below("done.state") || is_below("done.invoke")))) {
+    if (is_sent(name) || (is_scxml && (is_below("done.state") || is_below("done.invoke")))) {
       own_events.insert(name);
     }
   }

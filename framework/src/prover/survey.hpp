@@ -16,7 +16,9 @@ struct Survey {
   std::vector<const Definition*> flows;
   /// The events that states, and the lines of scripts, take or defer.
   std::set<std::string> wanted_events;
-  /// Those of them that a flow sends itself, so that the game does not.
+  /// An event that only "*" takes. It is among those if a state or line has a "*".
+  std::string unnamed_event = "anything";
+  /// The wanted events that a flow sends itself, so that the game does not.
   std::set<std::string> own_events;
   /// The scores that compete with an expression under `best`, and so can be any number.
   std::set<std::string, std::less<>> open_scores;
