@@ -88,6 +88,17 @@ TEST_F(Deadlines, SoIsAWhenBesideAnAfterOrACommandsWait) {
   expect_fair(waiting);
 }
 
+TEST_F(Deadlines, RivalsThatSuspendAndResumeOneCannotPutItOffForEver) {
+  const auto always = [](Game&) { return true; };
+  FlowBuilder<Game> rules;
+  rules.state("race").after(1s).to("late").when(always).push("menu");
+  rules.state("menu").when(always).pop();
+  rules.state("late").on_enter([this](Game&) { game.note(ms(loop->now())); });
+  start(rules);
+  loop->advance(2s);
+  EXPECT_THAT(game.log, ElementsAre("1000"));
+}
+
 TEST_F(Deadlines, ASignalThatCameFirstWins) {
   boost::signals2::signal<void(int)> bell;
   happen = [&] { bell(1); };

@@ -249,7 +249,7 @@ def command_name(command: gdb.Value) -> str:
 
 def wait_of(command: gdb.Value) -> str:
     wait = enumerator(command["wait_"])
-    if flag(command["woken_"]):
+    if enumerator(command["turn_"]) == "woken":
         return "waits for its turn"
     if wait == "event":
         return "waits for event " + bare(view(command["awaited_"]["event"]["pattern"]["name"]))

@@ -82,7 +82,7 @@ void Node::wait_for_event() noexcept {
 }
 
 void Node::begin_wait(Wait wait, List<Node>* list) noexcept {
-  SCENEFLOW_ASSERT(!linked() && !woken_, "a node waits for one thing at a time");
+  SCENEFLOW_ASSERT(!linked() && !woken(), "a node waits for one thing at a time");
   wait_ = wait;
   order = scheduler().loop.next_order();
   if (list != nullptr) list->push_back(*this);
@@ -115,6 +115,7 @@ void Node::ring() noexcept {
 
 bool Node::let_rivals_go_first(FunctionRef<bool()> ask) noexcept {
   SCENEFLOW_ASSERT(waits_for_timer() && !linked(), "its deadline has just rung");
+  if (std::exchange(turn_, Turn::yielded) == Turn::yielded) return true;
   const Pin pin{*this};
   if (ask()) scheduler().settle();
   // A pause or a change of the clock meanwhile arms the timer again.
@@ -130,10 +131,10 @@ void Node::take_turn() {
 
 void Node::wake() noexcept {
   SCENEFLOW_ASSERT(wait_ != Wait::nothing && !waits_for_timer(), "only a wait can end");
-  if (woken_) return;
+  if (woken()) return;
   const Scheduler::Step step{scheduler()};
   withdraw();
-  woken_ = true;
+  turn_ = Turn::woken;
   order = scheduler().loop.next_order();
   if (paused()) return;
   scheduler().ready().push_back(*this);
@@ -181,7 +182,7 @@ bool Node::add_pause() noexcept {
       if (due_ != never) due_ = time_left();
     } else if (waits_for_frame()) {
       frame_queue().put_to_sleep(*this);
-    } else if (woken_ || is_in_line()) {
+    } else if (woken() || is_in_line()) {
       withdraw();
     }
     since_ -= clock(true);

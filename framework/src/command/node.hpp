@@ -118,7 +118,7 @@ class SCENEFLOW_API Node : public Alarm {
   // Its wait.
   [[nodiscard]] Wait wait() const noexcept { return wait_; }
   /// The wait is over, and the node is in line to be resumed.
-  [[nodiscard]] bool woken() const noexcept { return woken_; }
+  [[nodiscard]] bool woken() const noexcept { return turn_ == Turn::woken; }
   /// Puts the node in that line. The scheduler must be prepared to wait.
   void wake() noexcept;
   /// Called by the scheduler, which has taken it out of that line.
@@ -143,7 +143,7 @@ class SCENEFLOW_API Node : public Alarm {
     return wait_ == Wait::timer || wait_ == Wait::unscaled_timer;
   }
   [[nodiscard]] bool waits_for_frame() const noexcept {
-    return wait_ >= Wait::frame && wait_ <= Wait::frame_end && !woken_;
+    return wait_ >= Wait::frame && wait_ <= Wait::frame_end && !woken();
   }
   void set_age(Duration age) noexcept { since_ = clock(true) - age; }
   void add_age(Duration time) noexcept { since_ -= time; }
@@ -155,7 +155,7 @@ class SCENEFLOW_API Node : public Alarm {
 
   /// Whether it stands in line for a deadline, a frame or an event, at the place of its `order`.
   [[nodiscard]] bool is_in_line() const noexcept {
-    return wait_ >= Wait::timer && wait_ <= Wait::event && !woken_;
+    return wait_ >= Wait::timer && wait_ <= Wait::event && !woken();
   }
   /// Goes to the end of that line.
   void go_to_end_of_line() noexcept;
@@ -194,7 +194,7 @@ class SCENEFLOW_API Node : public Alarm {
   /// The queue that held the node has let go of it.
   void clear_wait() noexcept {
     wait_ = Wait::nothing;
-    woken_ = false;
+    turn_ = Turn::none;
   }
   /// Gives the age of a node that is not paused, and makes it zero. `now` is the machine's time.
   Duration restart_age(Duration now) noexcept { return now - std::exchange(since_, now); }
@@ -205,6 +205,7 @@ class SCENEFLOW_API Node : public Alarm {
 
   /// A deadline that has rung may end other waits. This lets those that are over already go first:
   /// `ask` tells whether there are any. False if the node no longer waits for that deadline then.
+  /// A deadline yields only once, or rivals that suspend and resume it could put it off for ever.
   bool let_rivals_go_first(FunctionRef<bool()> ask) noexcept;
 
   /// If code of this node or of one below it is running, arranges that they stop when it suspends.
@@ -260,6 +261,13 @@ class SCENEFLOW_API Node : public Alarm {
   friend class Execution;
   friend class CommandNode;
 
+  /// Why a node whose wait is over has not gone on yet.
+  enum class Turn : unsigned char {
+    none,
+    woken,    // it is in line to be resumed, or is paused
+    yielded,  // its deadline has let the rivals go first
+  };
+
   [[nodiscard]] FrameQueue& frame_queue() const noexcept {
     LoopCore& loop = scheduler().loop;
     return wait_ == Wait::frame_end ? loop.late_frame_work : loop.frame_work;
@@ -281,7 +289,7 @@ class SCENEFLOW_API Node : public Alarm {
   Kind kind_;
   Life life_ = Life::made;
   Wait wait_ = Wait::nothing;
-  bool woken_ = false;
+  Turn turn_ = Turn::none;
   std::uint16_t depth_ = 0;  // how many commands that are not hidden it lies in, itself too
   Host* host_;
   Node* parent_ = nullptr;

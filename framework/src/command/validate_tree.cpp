@@ -5,7 +5,7 @@ namespace sceneflow::detail {
 std::size_t Node::validate() const noexcept {
   SCENEFLOW_ASSERT(life_ == Life::running, "between steps, a node in the tree is running");
   SCENEFLOW_ASSERT(paused() || !scheduler().paused(), "a machine's pause reaches all its nodes");
-  SCENEFLOW_ASSERT(!woken_ || paused(), "between steps, only a paused node waits for its turn");
+  SCENEFLOW_ASSERT(!woken() || paused(), "between steps, only a paused node waits for its turn");
   if (waits_for_timer()) {
     const bool is_due = (wait_ == Wait::timer ? scheduler().deadline_of(due_) : due_) != never;
     SCENEFLOW_ASSERT(linked() == (is_due && !paused()), "a timer is queued while its clock runs");
@@ -13,7 +13,7 @@ std::size_t Node::validate() const noexcept {
     SCENEFLOW_ASSERT(linked() == !paused(), "a node listens for events unless it is paused");
   } else {
     const bool is_listed =
-        waits_for_frame() || (!woken_ && (wait_ == Wait::command || wait_ == Wait::drain));
+        waits_for_frame() || (!woken() && (wait_ == Wait::command || wait_ == Wait::drain));
     SCENEFLOW_ASSERT(linked() == is_listed, "a node is in the list of what it waits for");
   }
 
