@@ -61,7 +61,7 @@ void add_explore_options(CLI::App& command, Request& request) {
                    "Search all situations, for one from which it cannot end");
   command.add_option("--reach", request.reach, "Prove that of a state, in place of the end")
       ->type_name("STATE");
-  command.add_option("--unless", request.unless, "Ask nothing once this state has been entered")
+  command.add_option("--unless", request.unless, "Count no lock once this state has been entered")
       ->type_name("STATE")
       ->allow_extra_args(false);
   command.add_option("--always", request.always, "Also prove that this holds")

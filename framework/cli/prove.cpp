@@ -83,6 +83,10 @@ Exit prove(const Request& request, const Console& console) {
   const Result<Proof> proof = detail::prove(flow.value(), settings);
   if (!console.report(proof)) return Exit::problem;
   console.out << report_of(proof.value(), request);
+  if (proof.value().verdict == Proof::Verdict::soft_lock && request.reach) {
+    console.err
+        << "If the quest has been won or lost on that way, name that state with --unless.\n";
+  }
   return proof.value().verdict == Proof::Verdict::sound ? Exit::fine : Exit::problem;
 }
 

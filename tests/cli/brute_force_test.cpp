@@ -103,6 +103,8 @@ class BruteForce {
     });
     for_each_chart(chart_of(machine), [&](const Chart& chart) {
       for (const Value& value : variables_of(chart)) key += ' ' + text_of(value);
+      chart.internal_events.for_each(
+          [&](const InternalEvent& held) { (key += " held by ") += held.state->compiled->name; });
     });
     std::map<std::tuple<Wait, std::uint64_t>, std::string> line;
     chart_of(machine).for_each_node([&](const Node& node) {
@@ -147,13 +149,14 @@ TEST_F(ProveRandomFlows, BruteForceAgrees) {
     const bool is_sound = proof.verdict == Proof::Verdict::sound;
     if (proof.situations > most || (!is_sound && proof.verdict != Proof::Verdict::soft_lock))
       continue;
+    if (proof.script.find("# run cannot") != std::string::npos) {
+      // Nor can brute force set a guard without a `when` seeing it at once.
+      EXPECT_THAT(text_, HasSubstr("when: {lucky")) << "its script must play";
+      continue;
+    }
     const std::optional<bool> expected = BruteForce{flow}.can_always_end(most);
     if (!expected) continue;
     EXPECT_EQ(is_sound, *expected) << text_ << proof.script << proof.situation;
-    // A script cannot set a guard without a `when` seeing it at once.
-    if (text_.find("when: {lucky") == std::string::npos) {
-      EXPECT_THAT(proof.script, Not(HasSubstr("# run cannot"))) << text_;
-    }
     ++compared[is_sound];
   }
   EXPECT_GT(compared[true], 0U);

@@ -195,10 +195,35 @@ states:
   const Lines options{"--reach", "end", "--unless", "late"};
   EXPECT_EQ(
       prove("initial: cellar\n" + flow + '}', options),
-      "Proved for 2 situations: 'end' can always be reached, unless it has entered 'late'.\n");
+      "Proved for 3 situations: 'end' can always be reached, unless it has entered 'late'.\n");
   EXPECT_THAT(prove("initial: cellar\n" + flow + ", chest: {set: {keys: 0}}}", options),
               StartsWith("Soft lock: 'end' cannot be reached in cellar, with keys = 0."));
   EXPECT_EQ(script(), "send chest");
+}
+
+TEST_F(Prove, UnlessExcusesALockAndNothingElse) {
+  const std::string flow = R"(vars: {gold: 0}
+states:
+  town: {on: {go: cave}}
+  cave: {on: {out: end, fall: pit}}
+  pit: {enter: {set: {gold: 1}}})";
+  EXPECT_THAT(prove(flow, {"--unless", "cave"}), StartsWith("Proved"));
+  EXPECT_THAT(prove(flow, {"--unless", "pit", "--always", "gold == 0"}), StartsWith("Broken: "));
+  EXPECT_EQ(script(), "send go; send fall");
+  EXPECT_THAT(prove(flow, {"--unless", "town"}), StartsWith("Not proved: the start enters"));
+}
+
+TEST_F(Prove, AGuardMayAnswerTwoRunsOfOneFileDifferently) {
+  folder_.write("give.yaml", R"(sceneflow: 2
+vars: {item: none}
+states: {ask: {on: {give: {if: {has: {item: $item}}, to: done}}}, done: {}}
+)");
+  EXPECT_THAT(prove(R"(states:
+  town:
+    on: {out: end}
+    regions: {one: {flow: give.yaml, args: {item: herb}}, two: {flow: give.yaml, args: {item: key}}})",
+                    {"--always", "not in one/done or in two/done"}),
+              StartsWith("Broken: "));
 }
 
 TEST_F(Prove, APathTellsTwoRunsOfOneFileApart) {

@@ -23,7 +23,7 @@ std::optional<double> evaluate(Chart& chart, const Cause& cause, GuardMode mode,
                                const Args* args) noexcept {
   if (chart.is_watched_for(Interest::overrides)) {
     const auto* instrumentation = chart.outermost().parts.find<Instrumentation>();
-    if (Oracle* oracle = instrumentation->oracle()) return oracle->answer(callback, args);
+    if (Oracle* oracle = instrumentation->oracle()) return oracle->answer(chart, callback, args);
     if (const double* fixed = instrumentation->fixed_value(callback.name)) return *fixed;
   }
   std::optional<double> value;

@@ -15,7 +15,7 @@ namespace sceneflow::detail {
 class Oracle {
  public:
   /// `args` are as the file has them, and null for a bare name.
-  virtual double answer(const Callback& asked, const Args* args) = 0;
+  virtual double answer(const Chart& chart, const Callback& asked, const Args* args) = 0;
   /// From 0 up to 1, as `Random::unit` gives.
   virtual double draw(std::span<const Target> targets) = 0;
 

@@ -22,18 +22,24 @@ std::size_t Choices::choose(std::size_t ways) {
   return forks[answers_.size()].taken;
 }
 
-double Choices::answer(const Callback& asked, const Args* args) {
+double Choices::answer(const Chart& flow, const Callback& asked, const Args* args) {
   if (!is_in_step_) return std::numeric_limits<double>::quiet_NaN();
+  const Chart* asker = args != nullptr && has_placeholders(*args) ? &flow : nullptr;
   for (std::size_t i = 0; i < answers_.size(); ++i) {
-    const auto [earlier, is_outdated] = asked_[i];
-    const bool same_args = args == earlier || (args && earlier && *args == *earlier);
+    const auto [earlier, earlier_asker, is_outdated] = asked_[i];
+    const bool same_args =
+        asker == earlier_asker && (args == earlier || (args && earlier && *args == *earlier));
     if (answers_[i].name == asked.name && same_args && !is_outdated) return answers_[i].value;
   }
   auto value = static_cast<double>(choose(2));
   if (survey_.open_scores.contains(asked.name)) value = value != 0 ? 1e300 : -1e300;
   answers_.push_back({asked.name, value});
-  asked_.push_back({args});
+  asked_.push_back({args, asker});
   return value;
+}
+
+void Choices::forget_answers_to(const Chart& flow) noexcept {
+  for (Asked& each : asked_) each.is_outdated = each.is_outdated || each.flow == &flow;
 }
 
 void Choices::forget_answers_about(std::string_view variable) {

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "machine/chart.hpp"
 #include "prover/survey.hpp"
 
 namespace sceneflow::detail::proving {
@@ -34,9 +35,11 @@ class Choices {
   void end_step() noexcept { is_in_step_ = false; }
 
   // These two implement the calls of `Oracle`.
-  double answer(const Callback& asked, const Args* args);
+  double answer(const Chart& flow, const Callback& asked, const Args* args);
   double draw(std::span<const Target> targets);
 
+  /// Another flow may take its place in memory.
+  void forget_answers_to(const Chart& flow) noexcept;
   /// The variable has been set, so a guard with its `$name` in the args is a new question.
   void forget_answers_about(std::string_view variable);
 
@@ -51,7 +54,8 @@ class Choices {
  private:
   struct Asked {
     const Args* args = nullptr;
-    bool is_outdated = false;  // a variable in the args has been set since
+    const Chart* flow = nullptr;  // whose variables are in the args, if any are
+    bool is_outdated = false;     // a variable in the args has been set since
   };
 
   std::size_t choose(std::size_t ways);

@@ -135,12 +135,13 @@ void DrivenMachine::on_variable_set(const Chart& flow, VariableId id, bool /*fro
 }
 
 void DrivenMachine::on_finished(const Chart& flow) {
+  choices_.forget_answers_to(flow);
   if (footprint_ != nullptr && flow.is_inner) footprint_->on_finished(flow);
 }
 
-double DrivenMachine::answer(const Callback& asked, const Args* args) {
+double DrivenMachine::answer(const Chart& flow, const Callback& asked, const Args* args) {
   has_asked_the_game_ = true;
-  return choices_.answer(asked, args);
+  return choices_.answer(flow, asked, args);
 }
 
 double DrivenMachine::draw(std::span<const Target> targets) { return choices_.draw(targets); }

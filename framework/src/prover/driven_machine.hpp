@@ -66,7 +66,7 @@ class DrivenMachine final : public LoneMachine, public Probe, private Oracle {
   void on_variable_set(const Chart& flow, VariableId id, bool from_outside) override;
   void on_finished(const Chart& flow) override;
 
-  double answer(const Callback& asked, const Args* args) override;
+  double answer(const Chart& flow, const Callback& asked, const Args* args) override;
   double draw(std::span<const Target> targets) override;
   void on_read(const Chart& flow, const Term& term, const Activation& reader) override;
   void on_read_variable(const Chart& flow, VariableId variable) override;

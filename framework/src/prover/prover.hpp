@@ -22,7 +22,7 @@ namespace sceneflow::detail {
 
 struct ProofSettings {
   std::optional<std::string> reach{};  // the state that must stay within reach, in place of the end
-  std::vector<std::string> unless{};   // states at whose entry the search stops
+  std::vector<std::string> unless{};   // states after which there is no soft lock
   std::vector<std::string> always{};   // expressions that must hold whenever the flow is at rest
   std::size_t limit = 2'000'000;       // situations
   bool fail_anything = false;          // also fail the commands that have no fault route

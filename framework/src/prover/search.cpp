@@ -69,7 +69,8 @@ void Search::expand(NodeId node) {
     stepper_.for_each_arrival([&](const Stepper::Arrival& arrival, const Cells& cells) {
       if (arrival.has_met_goal) reaches_goal_[node] = true;
       if (arrival.kind == Stepper::Arrival::Kind::not_followed) return;
-      if (const NodeId to = add(arrival, cells); to != node) graph_.add_edge(to, arrival.turn);
+      const NodeId to = add(arrival, cells, is_excused_[node] || arrival.has_met_unless);
+      if (to != node) graph_.add_edge(to, arrival.turn);
     });
     if (!stepper_.finding) return;
     proof_ = *stepper_.finding;
@@ -79,7 +80,7 @@ void Search::expand(NodeId node) {
   found_[node] = true;
 }
 
-NodeId Search::add(const Stepper::Arrival& arrival, const Cells& cells) {
+NodeId Search::add(const Stepper::Arrival& arrival, const Cells& cells, bool is_excused) {
   using Kind = Stepper::Arrival::Kind;
   key_.clear();
   if (arrival.kind == Kind::situation) {
@@ -87,8 +88,12 @@ NodeId Search::add(const Stepper::Arrival& arrival, const Cells& cells) {
   } else {
     key_ = {'\0', arrival.kind == Kind::end_at_goal ? 'y' : 'n'};
   }
+  if (is_excused) key_ += 'x';
   const auto [node, is_new] = situations_.add(key_);
-  if (is_new) reaches_goal_.push_back(arrival.kind == Kind::end_at_goal);
+  if (is_new) {
+    reaches_goal_.push_back(arrival.kind == Kind::end_at_goal);
+    is_excused_.push_back(is_excused);
+  }
   return node;
 }
 
@@ -98,10 +103,19 @@ void Search::look_for_locks() {
     if (situations_[node].front() != '\0') reaches_goal_[node] = true;
   }
   graph_.mark_sources(reaches_goal_);
-  found_ = reaches_goal_;
-  found_.flip();
-  found_[0] = false;
-  if (std::ranges::find(found_, true) != found_.end()) proof_.verdict = Proof::Verdict::soft_lock;
+  found_.assign(situations_.size(), false);
+  bool has_asked = false;
+  for (NodeId node = 1; node < situations_.size(); ++node) {
+    if (is_excused_[node]) continue;
+    has_asked = true;
+    found_[node] = !reaches_goal_[node];
+    if (found_[node]) proof_.verdict = Proof::Verdict::soft_lock;
+  }
+  if (!has_asked) {
+    proof_.verdict = Proof::Verdict::undecided;
+    proof_.detail = "the start enters a state of --unless, so nothing is left to ask";
+    has_met_limit_ = false;
+  }
 }
 
 std::vector<Turn> Search::way_to_finding() const {

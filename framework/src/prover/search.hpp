@@ -20,7 +20,7 @@ class Search {
 
  private:
   void expand(NodeId node);
-  NodeId add(const Stepper::Arrival& arrival, const Cells& cells);
+  NodeId add(const Stepper::Arrival& arrival, const Cells& cells, bool is_excused);
   [[nodiscard]] bool is_within_limits();
   [[nodiscard]] bool is_worth_going_on();
   void look_for_locks();
@@ -29,9 +29,11 @@ class Search {
   const ProofSettings& settings_;
   /// By node, its cells. The two ends, at the goal and not, are a zero and one byte more. No
   /// running situation begins with a zero, since its root region is there.
+  /// One that is excused has a further byte.
   ByteTable situations_;
   Graph graph_;
   std::vector<bool> reaches_goal_{false};  // by node: it is at the goal, or may get there
+  std::vector<bool> is_excused_{false};    // by node: it comes after a state of `--unless`
   std::vector<bool> found_;  // by node: it has the finding, or `last_turn_` leads from it to that
   std::optional<TurnId> last_turn_;
   std::optional<NodeId> gives_up_at_;

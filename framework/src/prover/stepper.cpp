@@ -140,7 +140,7 @@ void Stepper::for_each_arrival(FunctionRef<void(const Arrival&, const Cells&)> v
     if (finding) return;
     while (!bytes.empty()) {  // as `write_arrival` has written them
       const Arrival arrival{take_id(bytes), static_cast<Arrival::Kind>(take_id(bytes)),
-                            take_id(bytes) != 0};
+                            take_id(bytes) != 0, take_id(bytes) != 0};
       next_ = at_.cells;
       for (std::uint32_t writes = take_id(bytes); writes > 0; --writes) {
         const CellId cell = take_id(bytes);

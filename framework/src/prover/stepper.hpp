@@ -57,7 +57,9 @@ class Stepper {
 
     TurnId turn;
     Kind kind;
-    bool has_met_goal;  // on the way
+    // On the way.
+    bool has_met_goal;
+    bool has_met_unless;
   };
   /// The cells are those of a `Kind::situation`. It stops early once there is a `finding`.
   void for_each_arrival(FunctionRef<void(const Arrival&, const Cells&)> visit);

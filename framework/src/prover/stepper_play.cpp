@@ -120,21 +120,18 @@ Stepper::Arrival::Kind Stepper::read_next_cells(MoveId move, DrivenMachine::Effe
     return Kind::situation;
   }
   loaded_.clear();
-  if (!driven_->chart().running()) {
-    const Kind end = judge_end();
-    return driven_->has_met_unless() ? Kind::not_followed : end;
-  }
-  if (driven_->has_met_unless()) return Kind::not_followed;
+  if (!driven_->chart().running()) return judge_end();
   return save_into(next_, move, is_race && !found_.timing.is_sampled);
 }
 
-/// Appends the turn, the kind, whether the goal was met, and the written cells with their values.
+/// Appends the turn, the kind, what it met on the way, and the written cells with their values.
 void Stepper::write_arrival(MoveId move, Arrival::Kind kind, std::span<const CellId> writes) {
   if (kind != Arrival::Kind::situation) writes = {};
   turn_to_finding = number_turn(move);
   put_number(answer_, turn_to_finding);
   put_number(answer_, static_cast<unsigned>(kind));
   put_number(answer_, driven_->has_met_goal() ? 1 : 0);
+  put_number(answer_, driven_->has_met_unless() ? 1 : 0);
   put_number(answer_, writes.size());
   for (const CellId cell : writes) {
     put_number(answer_, cell);
@@ -150,7 +147,7 @@ Stepper::Arrival::Kind Stepper::judge_end() {
   }
   for (const Invariant& invariant : task.question.invariants) {
     for (const CellId cell : invariant.cells_in(task.layout)) footprint_.read(cell);
-    if (!finding && !driven_->has_met_unless() && !invariant.holds_in(driven_->chart())) {
+    if (!finding && !invariant.holds_in(driven_->chart())) {
       finding = {.verdict = Proof::Verdict::broken, .detail = invariant.expression.text};
     }
   }
