@@ -160,6 +160,8 @@ TEST(Version2, WhatLoadsButIsLikelyASlipGetsAWarning) {
   EXPECT_THAT(
       warnings_of("sceneflow: 2\nvars: {met: off}\nstates: {a: {final: true}}"),
       ElementsAre("'off' makes this a text; write false for a boolean, or put quotes around it"));
+  EXPECT_THAT(warnings_of("sceneflow: 2\nvars: {limit: 1m}\nstates: {a: {final: true}}"),
+              ElementsAre(testing::StartsWith("'1m' makes this a text; write a number, or a dur")));
   for (const char* text :
        {"{run: Say, args: {text: \"Well, hello\", loud: , n: 1}, then: b}",
         "{enter: {send: [door1, door_open, quest.done]}, on: {door2: b, door_shut: b, quest: b}}",

@@ -56,7 +56,8 @@ class YamlWriter {
       }
       ArgsNode node{ArgsNode::Kind::text, typed_text_of(first), {}, {}};
       if (parse_value(node.text) != first ||
-          (first.type == ValueType::text && boolean_meant_by(node.text).has_value())) {
+          (first.type == ValueType::text && (boolean_meant_by(node.text).has_value() ||
+                                             node.text.find_first_of("0123456789") == 0))) {
         node.quotes = ArgsNode::Quotes::needed;
       }
       entries.push_back(keyed(variable.name, make_args(std::move(node))));
