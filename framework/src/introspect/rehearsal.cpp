@@ -96,8 +96,10 @@ std::string operand_words(const Chart& chart, const Expression& expression, cons
     operands.push_back(with_args("event =", *args));
   } else if (const auto text = reads_it ? text_form_of(event) : std::nullopt) {
     operands.push_back("event = " + in_quotes(*text));
-  } else if (reads_it && !has_data(event)) {
-    operands.emplace_back("the event has no payload");
+  } else if (reads_it) {
+    operands.emplace_back(has_data(event)
+                              ? "the event's payload is no std::string, and has no to_text"
+                              : "the event has no payload");
   }
   return operands.empty() ? "" : " (" + join_text(operands, ", ") + ')';
 }
