@@ -293,6 +293,13 @@ states:
   game.machine.send("picked");
   EXPECT_EQ(game.machine.var<std::string>("line"), "2 of 3");
   EXPECT_EQ(game.machine.time_left("quest/gather"), 1min);
+  EXPECT_TRUE(game.machine.is_in("quest/gather"));
+  EXPECT_FALSE(game.machine.is_in("quest/done"));
+  EXPECT_FALSE(game.machine.is_suspended("quest/gather"));
+  EXPECT_THAT(refusal_of([&] { return game.machine.is_in("gather"); }),
+              EndsWith("did you mean 'quest/gather'?"));
+  EXPECT_THAT(refusal_of([&] { return game.machine.var<int>("herbs"); }),
+              EndsWith("did you mean 'quest/herbs'?"));
   game.machine.set_var("quest/herbs", 3);
   EXPECT_EQ(game.where(), "town");
 

@@ -92,7 +92,8 @@ class SCENEFLOW_API MachineRef {
   [[nodiscard]] Mailbox mailbox() const;
 
   /// Whether that state is active; a suspended one is not. After the end or a stop, whether it
-  /// ended there. An unknown name is refused.
+  /// ended there. An unknown name is refused. Here, in `is_suspended` and in `skip`, "quest/gather"
+  /// is a state of the flow that the state "quest" runs.
   [[nodiscard]] bool is_in(std::string_view name) const;
 
   /// Whether that state lies under a pushed one, itself or with an ancestor. An unknown name is

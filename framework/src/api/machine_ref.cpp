@@ -8,6 +8,7 @@
 #include "machine/life_cycle.hpp"
 #include "machine/machine.hpp"
 #include "machine/mail_slot.hpp"
+#include "machine/paths.hpp"
 #include "machine/replaced_flows.hpp"
 #include "machine/state_node.hpp"
 #include "steps/skip.hpp"
@@ -32,14 +33,12 @@ const detail::CompiledState* find_state(const Chart& chart, std::string_view nam
   detail::refuse(std::string{call} + ": " + chart.definition()->index.unknown(name));
 }
 
-/// Null only for a machine without a flow, which has no names that are wrong.
-const detail::CompiledState* state_asked_of(const char* call, const Chart& chart,
-                                            std::string_view name) {
-  const detail::CompiledState* state = find_state(chart, name);
-  if (state == nullptr && has_flow(chart)) {
-    refuse_state(call, chart, name);
-  }
-  return state;
+/// For a name that is no state of the flow itself. A machine without a flow has no wrong names.
+detail::StatePlace inner_state_asked_of(const char* call, Chart& chart, std::string_view path) {
+  if (!has_flow(chart)) return {};
+  const Result<detail::StatePlace> found = locate_state(chart, path);
+  if (!found) detail::refuse(std::string{call} + ": " + found.problems().front().message);
+  return found.value();
 }
 
 /// Stops a paused machine that is at rest. That is done before `enqueue` returns, so the call can
@@ -122,14 +121,16 @@ void MachineRef::apply_state(std::string_view name) const {
 
 detail::Skip MachineRef::skip(std::string_view name) const {
   Chart& chart = chart_of(*this);
-  state_asked_of("skip", chart, name);
+  if (find_state(chart, name) == nullptr) inner_state_asked_of("skip", chart, name);
   // By name, since a reload may come first.
   return skip_command(chart.scheduler, [flow = *this, state = std::string{name}] {
     detail::CommandNode* found = nullptr;
     for_each_activation(chart_of(flow).root, [&](const detail::Activation& each) {
       if (each.parent != nullptr && each.compiled->name == state) found = own_command_of(each);
     });
-    return found;
+    if (found != nullptr || state.find('/') == std::string::npos) return found;
+    const Result<detail::StatePlace> inner = locate_state(chart_of(flow), state);
+    return inner && inner.value().activation ? own_command_of(*inner.value().activation) : nullptr;
   });
 }
 
@@ -150,13 +151,18 @@ Mailbox MachineRef::mailbox() const {
 
 bool MachineRef::is_in(std::string_view name) const {
   Chart& chart = chart_of(*this);
-  const detail::CompiledState* state = state_asked_of("is_in", chart, name);
-  return state != nullptr && chart.find(*state) != nullptr;
+  const detail::CompiledState* state = find_state(chart, name);
+  if (state == nullptr) return inner_state_asked_of("is_in", chart, name).is_active;
+  return chart.find(*state) != nullptr;
 }
 
 bool MachineRef::is_suspended(std::string_view name) const {
   Chart& chart = chart_of(*this);
-  const detail::CompiledState* asked = state_asked_of("is_suspended", chart, name);
+  const detail::CompiledState* asked = find_state(chart, name);
+  if (asked == nullptr) {
+    const detail::StatePlace inner = inner_state_asked_of("is_suspended", chart, name);
+    return inner.activation != nullptr && !inner.is_active;
+  }
   bool found = false;
   for_each_activation(chart.root, [&](const detail::Activation& state) {
     found = found || (state.compiled == asked && state.is_dormant() && !state.left);

@@ -24,6 +24,7 @@ struct PathEnd {
   const Definition* flow;
   Chart* chart;
   std::string_view name;
+  bool is_dormant = false;  // a state on the way is
 
   /// A state's name may have a slash itself.
   bool descend() {
@@ -36,6 +37,7 @@ struct PathEnd {
       const CommandNode* command = state != nullptr && state->node != nullptr
                                        ? state->node->command(CommandSlot::own)
                                        : nullptr;
+      is_dormant = is_dormant || (state != nullptr && state->is_dormant());
       chart = command != nullptr ? inner_chart(*command) : nullptr;
       flow = chart != nullptr ? chart->definition().get() : spec->flow.get();
       name.remove_prefix(slash + 1);
@@ -54,8 +56,24 @@ struct PathEnd {
   /// Why the path goes no further.
   [[nodiscard]] std::string dead_end() const {
     const std::string_view state = name.substr(0, name.find('/'));
-    if (flow->index.find(state) == no_state) return flow->index.unknown(state);
-    return "the state " + in_quotes(state) + " runs no flow";
+    if (flow->index.find(state) != no_state)
+      return "the state " + in_quotes(state) + " runs no flow";
+    const auto has_it = [&](const Definition& inner) {
+      return inner.index.find(state) != no_state;
+    };
+    return hint_at_inner_flow("state", has_it).value_or(flow->index.unknown(state));
+  }
+
+  /// For a name that only lacks the state which runs its flow.
+  [[nodiscard]] std::optional<std::string> hint_at_inner_flow(
+      const std::string& what, FunctionRef<bool(const Definition&)> has_it) const {
+    for (const CompiledState& state : flow->table.states()) {
+      if (state.parent == nullptr || !state.command || !state.command->flow) continue;
+      if (!has_it(*state.command->flow)) continue;
+      return "there is no " + what + ' ' + in_quotes(name) + "; did you mean " +
+             in_quotes(std::string{state.name} + '/' + std::string{name}) + '?';
+    }
+    return std::nullopt;
   }
 };
 
@@ -65,8 +83,12 @@ Result<VariablePlace> variable_at(PathEnd end) {
   }
   const Model& model = end.flow->model;
   const VariableId id = model.find_variable(end.name);
-  if (id == no_variable) return Result<VariablePlace>{failure(unknown_variable(model, end.name))};
-  return {VariablePlace{&model, end.chart, id}, {}};
+  if (id != no_variable) return {VariablePlace{&model, end.chart, id}, {}};
+  const auto has_it = [&](const Definition& inner) {
+    return inner.model.find_variable(end.name) != no_variable;
+  };
+  return Result<VariablePlace>{failure(
+      end.hint_at_inner_flow("variable", has_it).value_or(unknown_variable(model, end.name)))};
 }
 
 }  // namespace
@@ -87,7 +109,8 @@ Result<StatePlace> locate_state(Chart& chart, std::string_view path) {
   PathEnd end{chart.definition().get(), &chart, path};
   const StateId id = end.descend_to_state();
   if (id == no_state) return Result<StatePlace>{failure(end.dead_end())};
-  return {StatePlace{activation_of(end.chart, id)}, {}};
+  Activation* found = activation_of(end.chart, id);
+  return {StatePlace{found, found != nullptr && !found->is_dormant() && !end.is_dormant}, {}};
 }
 
 Result<const CompiledState*> locate_state(const Definition& flow, std::string_view path) {

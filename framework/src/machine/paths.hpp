@@ -24,6 +24,7 @@ struct VariablePlace {
 
 struct StatePlace {
   Activation* activation;  // null unless the state is active or suspended
+  bool is_active;          // and neither it nor a state that runs its flow is suspended
 };
 
 /// These fail for a path that the flows do not have, whatever is running now.

@@ -202,7 +202,7 @@ std::string ScriptPlayer::end_command(const Step& step) {
 
 /// A state may have no command left to skip, and the skip of a suspended one waits for it.
 std::string ScriptPlayer::skip_state(const Step& step) {
-  if (running_definition(machine_).index.find(step.name) != no_state &&
+  if (locate_state(chart_of(machine_), step.name) &&
       (machine_.is_in(step.name) || machine_.is_suspended(step.name))) {
     machine_.skip(step.name);
     return {};
@@ -253,10 +253,10 @@ std::string ScriptPlayer::check_states(const Step& step) const {
     if (is_active(view, state)) continue;
     if (state.find('/') != std::string::npos) {
       const Result<StatePlace> place = locate_state(chart_of(machine_), state);
-      const Activation* found = place ? place.value().activation : nullptr;
-      if (found != nullptr && !found->is_dormant()) continue;
-      if (!place && !unknown_state(machine_, state).empty())
+      if (place && place.value().is_active) continue;
+      if (!place && !unknown_state(machine_, state).empty()) {
         return place.problems().front().message;
+      }
     } else if (std::string unknown = unknown_state(machine_, state); !unknown.empty()) {
       return unknown;
     }

@@ -5,6 +5,8 @@
 
 #include "explorer/comma_list.hpp"
 #include "introspect/view_queries.hpp"
+#include "machine/machine.hpp"
+#include "machine/paths.hpp"
 #include "testing/harness_parts.hpp"
 
 namespace sceneflow {
@@ -75,11 +77,14 @@ HarnessMatcher match_visited(std::vector<std::string> states) {
 HarnessMatcher match_in(std::vector<std::string> states) {
   const auto holds = [states](const AnyHarness& harness, std::string& found) {
     const TestDriver& driver = driver_of(harness);
-    for (const std::string& state : states) driver.require_state("IsIn", state);
     found = "is in " + comma_list(driver.machine().active());
     const FlowView view = inspect(driver.machine());
-    return std::ranges::all_of(states,
-                               [&](const std::string& state) { return is_active(view, state); });
+    const auto is_missing = [&](const std::string& state) {
+      const Result<StatePlace> place = locate_state(chart_of(driver.machine()), state);
+      if (!place) driver.require_state("IsIn", state);
+      return !is_active(view, state) && !(place && place.value().is_active);
+    };
+    return std::ranges::count_if(states, is_missing) == 0;
   };
   return {"is in " + comma_list(states), "is not in " + comma_list(states), holds};
 }
