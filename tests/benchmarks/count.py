@@ -42,7 +42,7 @@ def describe(now: Count, stored: Count | None) -> str:
         return f"{now.instructions:>13,.0f}{'none':>9}{'':>9}{now.allocations:>13g}{'none':>8}"
     change = now.instructions / stored.instructions - 1
     return (
-        f"{now.instructions:>13,.0f}{stored.instructions:>9,.0f}{change:>+9.1%}"
+        f"{now.instructions:>13,.0f}{stored.instructions:>11,.0f}{change:>+9.1%}"
         f"{now.allocations:>13g}{stored.allocations:>8g}"
     )
 
@@ -56,7 +56,7 @@ def main() -> None:
 
     names = callgrind.workloads(options.program, options.names)
     stored = read_table()
-    print(f"{'':<22}{'instructions':>13}{'stored':>9}{'change':>9}{'allocations':>13}{'stored':>8}")
+    print(f"{'':<22}{'instructions':>13}{'stored':>11}{'change':>9}{'allocations':>13}{'stored':>8}")
     counts = {}
     for name in names:
         exact = callgrind.count(options.program, f"{name}/sceneflow")
