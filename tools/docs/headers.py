@@ -123,6 +123,8 @@ class Headers:
         derived = DETAIL_BASE.match(line.text)
         if not derived:
             return [line]
+        if line.text.endswith("{};"):  # it has no members of its own
+            return [*self.expanded(replace(line, text=line.text.removesuffix("};"))), Line("};", "")]
         name, clause, base = derived.groups()
         _, head, body = self.definition(base)
         grandparents = head.text.partition(" : ")[2].removesuffix(" {")
