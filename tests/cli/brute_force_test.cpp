@@ -93,8 +93,9 @@ class BruteForce {
     std::string key;
     const auto add_state = [&](const FlowView& flow, const StateView& view) {
       (key += view.state->name) += view.suspended ? '-' : view.succeeded ? '!' : '+';
-      if (view.state->parent != nullptr && view.state->parent->parent == nullptr)
+      if (view.state->parent != nullptr && view.state->parent->parent == nullptr) {
         key += flow.running ? 'r' : 'o';
+      }
       return true;
     };
     visit_view(inspect(machine), add_state, [&](const CommandView& command) {
@@ -147,8 +148,9 @@ TEST_F(ProveRandomFlows, BruteForceAgrees) {
     const BareFlow flow = make(seed, false);
     const Proof proof = prove(flow, {.limit = most}).value();
     const bool is_sound = proof.verdict == Proof::Verdict::sound;
-    if (proof.situations > most || (!is_sound && proof.verdict != Proof::Verdict::soft_lock))
+    if (proof.situations > most || (!is_sound && proof.verdict != Proof::Verdict::soft_lock)) {
       continue;
+    }
     if (proof.script.find("# run cannot") != std::string::npos) {
       // Nor can brute force set a guard without a `when` seeing it at once.
       EXPECT_THAT(text_, HasSubstr("when: {lucky")) << "its script must play";

@@ -56,8 +56,9 @@ class QuestMaker {
     if (one_in(has_more_ ? 4 : 2)) text += ", " + pick({"z", "up"}) + ": " + rule(moves);
     text += '}';
     if (one_in(6)) text += ", after: {" + pick({"1s", "2s"}) + ": " + rule(moves) + '}';
-    if (one_in(6))
+    if (one_in(6)) {
       text += ", when: {" + pick({"n == 2", "f", "lucky"}) + ": {" + pick(moves) + "}}";
+    }
     if (one_in(8)) text += ", " + pick({"enter", "exit"}) + ": {set: {" + assignment() + "}}";
     if (has_more_ && one_in(12)) text += pick({", defer: v", ", exit_via: Fade"});
     if (one_in(3)) text += ", " + command() + ", success: " + rule(moves);

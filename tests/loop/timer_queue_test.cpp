@@ -45,8 +45,9 @@ TEST(TimerQueue, AgreesWithASortedSetThroughManyTurnsOfTheWheel) {
     }
   }
   EXPECT_GT(now, 1min);
-  for (const auto& [deadline, order] : expected)
+  for (const auto& [deadline, order] : expected) {
     queue.erase(alarms[static_cast<std::size_t>(order)]);
+  }
   EXPECT_EQ(queue.earliest(), detail::never);
 }
 

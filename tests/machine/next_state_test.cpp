@@ -15,8 +15,9 @@ Task report(Self& self) {
   const Cause cause = self.cause();
   std::string text = "from " + std::string{cause.from()};
   if (cause.event() != nullptr) text += " on " + std::string{cause.event()->name()};
-  if (cause.outcome() != nullptr)
+  if (cause.outcome() != nullptr) {
     text += cause.outcome()->ok() ? " ok" : " " + cause.outcome()->reason();
+  }
   if (cause.take<Ping>()) text += ", taken";
   if (self.cause().take<Ping>()) text += " twice";
   if (self.find<Witness>() != nullptr) text += ", with a prop";

@@ -143,8 +143,9 @@ TEST(RandomFlows, ExplainingAndTracingWithReasonsChangeNothing) {
     const sceneflow::Tracer tracer{asked.machine, [](std::string_view) {}, {.reasons = true}};
     const auto ask = [&](const char* event) { RC_ASSERT(!asked.machine.explain(event).empty()); };
     asked.world.after_note = [&] {
-      if (const std::size_t notes = asked.world.notes.size(); notes % 3 == 1)
+      if (const std::size_t notes = asked.world.notes.size(); notes % 3 == 1) {
         ask(event_names[notes % 5]);
+      }
     };
     for (const std::uint64_t step : any_steps()) {
       play_alike(plain, asked, {step});

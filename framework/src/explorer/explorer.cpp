@@ -152,8 +152,9 @@ class Exploration {
   [[nodiscard]] FailingRun shrunk(const FailingRun& failing) {
     const auto fails_alike = [&](const Schedule& candidate) -> std::optional<FailingRun> {
       const TestRun run{settings_, search_.flows, candidate};
-      if (!run.failure() || run.failure()->identity != failing.failure.identity)
+      if (!run.failure() || run.failure()->identity != failing.failure.identity) {
         return std::nullopt;
+      }
       return FailingRun{*run.failure(), run.schedule()};
     };
     return search_.shrinker.shrink_failure(failing, fails_alike);

@@ -128,8 +128,9 @@ SCENEFLOW_INLINE void tell_each(Chart& chart, unsigned interest, const Message& 
 
 /// Null unless the machine consults one.
 inline Oracle* oracle_of(const Chart& chart) noexcept {
-  if (!chart.is_watched_for(Interest::overrides)) [[likely]]
+  if (!chart.is_watched_for(Interest::overrides)) [[likely]] {
     return nullptr;
+  }
   return chart.outermost().parts.find<Instrumentation>()->oracle();
 }
 

@@ -56,8 +56,9 @@ struct PathEnd {
   /// Why the path goes no further.
   [[nodiscard]] std::string dead_end() const {
     const std::string_view state = name.substr(0, name.find('/'));
-    if (flow->index.find(state) != no_state)
+    if (flow->index.find(state) != no_state) {
       return "the state " + in_quotes(state) + " runs no flow";
+    }
     const auto has_it = [&](const Definition& inner) {
       return inner.index.find(state) != no_state;
     };

@@ -57,8 +57,8 @@ std::string Growth::describe(std::size_t most) const {
   const std::size_t least = std::max<std::size_t>(count(cells.front()) / 10, 2);
   std::erase_if(cells, [&](CellId cell) { return count(cell) < least; });
   const std::size_t named = std::min(cells.size(), most);
-  const std::string text = join_text(std::span{cells}.first(named), ". ",
-                                     [this](CellId cell) { return describe_cell(cell); });
+  std::string text = join_text(std::span{cells}.first(named), ". ",
+                               [this](CellId cell) { return describe_cell(cell); });
   if (named == cells.size()) return text;
   return text + ". Other variables and regions that multiply this: " +
          std::to_string(cells.size() - named);

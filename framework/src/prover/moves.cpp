@@ -14,8 +14,9 @@ Moves::Moves(const Survey& survey, const Layout& layout, const std::vector<Step>
   KnownNames names;
   names.add(*survey.flows.front());
   for (const Step& send : sends) {
-    if (!send.text)
+    if (!send.text) {
       ids_[{send.kind, send.name, root_region, 0}] = static_cast<MoveId>(moves_.size());
+    }
     moves_.push_back(
         {send, send.text ? untyped_event(send.name, *send.text, names) : Event{send.name}});
   }

@@ -109,6 +109,9 @@ class Box {
   struct Owners {
     std::atomic<std::size_t> count{1};
     bool is_taken = false;  // the value has been moved from
+
+    /// True for the last owner. A sole one needs no atomic write.
+    bool drop() noexcept { return count == 1 || count.fetch_sub(1) == 1; }
   };
 
   template <class T>
@@ -157,8 +160,7 @@ class Box {
     if (operation == Operation::copy) {
       ::new (to) Shared{source};
       if (source.owners != nullptr) ++source.owners->count;
-    } else if (source.owners != nullptr &&
-               (source.owners->count == 1 || --source.owners->count == 0)) {
+    } else if (source.owners != nullptr && source.owners->drop()) {
       delete static_cast<Sharing<T>*>(source.owners);
     }
   }
