@@ -2,12 +2,13 @@
 
 #include <chrono>
 
+#include <sceneflow/detail/config.hpp>
 #include <sceneflow/duration.hpp>
 
 namespace sceneflow::detail {
 
 /// A clock that runs at another rate than the loop's, or stands still.
-class ScaledClock {
+class SCENEFLOW_API ScaledClock {
  public:
   /// Past this time a clock runs no faster than the loop's, so that no scale can overflow it.
   static constexpr Duration horizon = std::chrono::years{50};
