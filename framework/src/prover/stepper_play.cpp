@@ -43,9 +43,11 @@ DrivenMachine& Stepper::load() {
   const Cells& cells = at_.cells;
   const CellId first = task.layout.cell_of(0);
   const CellId end = first + static_cast<CellId>(task.layout.flow.model.variables.size());
+  const auto are_loaded = [&](std::size_t from, std::size_t to) {
+    return std::equal(cells.data() + from, cells.data() + to, loaded_.data() + from);
+  };
   const bool only_variables_differ =
-      !loaded_.empty() && std::equal(cells.begin(), cells.begin() + first, loaded_.begin()) &&
-      std::equal(cells.begin() + end, cells.end(), loaded_.begin() + end);
+      !loaded_.empty() && are_loaded(0, first) && are_loaded(end, cells.size());
   if (only_variables_differ) {
     for (CellId cell = first; cell < end; ++cell) {
       if (cells[cell] == loaded_[cell]) continue;
