@@ -12,8 +12,9 @@ class Scales final : public std::pmr::memory_resource {
  private:
   void* do_allocate(std::size_t size, std::size_t alignment) override {
     ++calls;
+    void* block = std::pmr::new_delete_resource()->allocate(size, alignment);  // may throw
     bytes += size;
-    return std::pmr::new_delete_resource()->allocate(size, alignment);
+    return block;
   }
   void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
     bytes -= size;
