@@ -135,7 +135,7 @@ Journal& Journal::make_for_branch(CommandNode& branch) {
   return journal;
 }
 
-Journal& Journal::resume(CommandNode& command, SharedProgress progress) {
+Journal& Journal::restore(CommandNode& command, SharedProgress progress) {
   Journal& journal = make(command, std::move(progress));
   journal.take_over_clock();
   journal.saves_age = journal.saved_age_ != Duration::zero();
@@ -246,7 +246,7 @@ bool Journal::admit(CommandNode& subcommand) {
   const SharedProgress saved = std::move(stretch.inside);
   if (!saved && !in_step) return true;
 
-  Journal& journal = saved ? resume(subcommand, saved) : of(subcommand);
+  Journal& journal = saved ? restore(subcommand, saved) : of(subcommand);
   journal.is_script = journal.in_step = in_step;
   if (!saved) return true;
   if (saved->flow) note_script();
@@ -314,7 +314,7 @@ Journal* Journals::around(const Node& node) const noexcept {
 
 bool Journals::on_command_starting(CommandNode& command) {
   if (next_progress_ && command.role() == Role::top) {
-    Journal::resume(command, std::exchange(next_progress_, nullptr));
+    Journal::restore(command, std::exchange(next_progress_, nullptr));
   }
   if (!is_spawned_by_script(command)) return true;
   CommandNode& parent = command.parent()->as_command();

@@ -22,7 +22,7 @@ class SCENEFLOW_API Journal final : public Node {
                                                           : find_or_make(keeper);
   }
   /// For a command that is starting: it goes on from saved progress.
-  static Journal& resume(CommandNode& command, SharedProgress progress);
+  static Journal& restore(CommandNode& command, SharedProgress progress);
   /// For the branch in which a step's body is about to run.
   static Journal& begin_step(CommandNode& branch, SharedProgress progress);
 
