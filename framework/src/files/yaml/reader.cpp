@@ -7,6 +7,7 @@
 #include "files/common/vocabulary.hpp"
 #include "files/yaml/actions.hpp"
 #include "files/yaml/commands.hpp"
+#include "files/yaml/first_values.hpp"
 #include "files/yaml/keys.hpp"
 #include "files/yaml/transitions.hpp"
 #include "files/yaml/values.hpp"
@@ -48,20 +49,6 @@ class YamlStateReader {
     }
   }
 
-  /// For a first value that is a text, but looks like a boolean or a duration.
-  void warn_of_slip(const ArgsNode& node) {
-    std::string advice;
-    if (const std::optional<bool> meant = boolean_meant_by(node.text)) {
-      advice = *meant ? "write true for a boolean" : "write false for a boolean";
-    } else if (node.text.find_first_of("0123456789") == 0) {
-      advice = "write a number, or a duration in ms, s, min or h";
-    } else {
-      return;
-    }
-    context_.findings.warn(node.place, in_quotes(node.text) + " makes this a text; " + advice +
-                                           ", or put quotes around it");
-  }
-
   /// After an error it gives a value all the same, so that the variable's uses are checked.
   Value first_value(const Args& entry) {
     const ArgsNode& node = node_of(entry);
@@ -71,7 +58,11 @@ class YamlStateReader {
     }
     const bool is_quoted = node.quotes != ArgsNode::Quotes::none;
     if (auto value = is_quoted ? parse_value(node.text, ValueType::text) : parse_value(node.text)) {
-      if (!is_quoted && value->type == ValueType::text) warn_of_slip(node);
+      if (const auto advice = advice_for_lookalike(node.text);
+          advice && !is_quoted && value->type == ValueType::text) {
+        context_.findings.warn(node.place, in_quotes(node.text) + " makes this a text; " +
+                                               std::string{*advice} + ", or put quotes around it");
+      }
       return std::move(*value);
     }
     const bool is_long = node.text.size() > longest_text;

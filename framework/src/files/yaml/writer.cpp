@@ -8,6 +8,7 @@
 #include "files/common/version.hpp"
 #include "files/common/vocabulary.hpp"
 #include "files/yaml/content_writer.hpp"
+#include "files/yaml/first_values.hpp"
 #include "files/yaml_tree/tree.hpp"
 #include "flow/definition.hpp"
 #include "flow/walk.hpp"
@@ -56,8 +57,7 @@ class YamlWriter {
       }
       ArgsNode node{ArgsNode::Kind::text, typed_text_of(first), {}, {}};
       if (parse_value(node.text) != first ||
-          (first.type == ValueType::text && (boolean_meant_by(node.text).has_value() ||
-                                             node.text.find_first_of("0123456789") == 0))) {
+          (first.type == ValueType::text && advice_for_lookalike(node.text))) {
         node.quotes = ArgsNode::Quotes::needed;
       }
       entries.push_back(keyed(variable.name, make_args(std::move(node))));
